@@ -1,0 +1,100 @@
+package main
+
+import "math/bits"
+
+const (
+	side  = 4
+	cells = side * side
+)
+
+// A board holds tile values row by row. Zero is an empty cell.
+type board [cells]int
+
+type direction uint8
+
+const (
+	up direction = iota
+	left
+	down
+	right
+	directions // how many there are
+)
+
+// moveLetters are the original's keys, indexed by direction. Files and traces
+// use them too.
+const moveLetters = "ijkl"
+
+// lines lists the cells of each row or column, starting at the wall that the
+// tiles move toward, so that one routine serves all four directions.
+var lines = [directions][side][side]uint8{
+	up:    {{0, 4, 8, 12}, {1, 5, 9, 13}, {2, 6, 10, 14}, {3, 7, 11, 15}},
+	left:  {{0, 1, 2, 3}, {4, 5, 6, 7}, {8, 9, 10, 11}, {12, 13, 14, 15}},
+	down:  {{12, 8, 4, 0}, {13, 9, 5, 1}, {14, 10, 6, 2}, {15, 11, 7, 3}},
+	right: {{3, 2, 1, 0}, {7, 6, 5, 4}, {11, 10, 9, 8}, {15, 14, 13, 12}},
+}
+
+// move makes the original's three passes. It returns the sum of the merged
+// tiles and whether anything changed.
+func (b *board) move(d direction) (points int, changed bool) {
+	before := *b
+	b.slide(d)
+	points = b.merge(d)
+	b.slide(d)
+	return points, *b != before
+}
+
+// slide packs the tiles of each line against the wall.
+func (b *board) slide(d direction) {
+	for _, line := range &lines[d] {
+		free := 0
+		for _, cell := range &line {
+			if tile := b[cell]; tile != 0 {
+				b[cell] = 0
+				b[line[free]] = tile
+				free++
+			}
+		}
+	}
+}
+
+// merge joins equal neighbours, those nearest the wall first. The gap that a
+// merge leaves is what keeps a tile from merging twice.
+func (b *board) merge(d direction) (points int) {
+	for _, line := range &lines[d] {
+		for i := range side - 1 {
+			if near, far := line[i], line[i+1]; b[near] != 0 && b[near] == b[far] {
+				b[near] *= 2
+				b[far] = 0
+				points += b[near]
+			}
+		}
+	}
+	return points
+}
+
+// canMove works on a copy, so the board stays as it is.
+func (b board) canMove(d direction) bool {
+	_, changed := b.move(d)
+	return changed
+}
+
+func (b *board) dead() bool {
+	return !b.canMove(up) && !b.canMove(left) && !b.canMove(down) && !b.canMove(right)
+}
+
+func (b *board) largest() (tile int) {
+	for _, t := range b {
+		tile = max(tile, t)
+	}
+	return tile
+}
+
+func (b *board) sum() (total int) {
+	for _, tile := range b {
+		total += tile
+	}
+	return total
+}
+
+// rank is a tile's power of two: 1 for a 2, 11 for 2048, 0 for an empty cell.
+func rank(tile int) int { return bits.Len(uint(tile) >> 1) }

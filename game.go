@@ -1,0 +1,201 @@
+package main
+
+import "slices"
+
+const winningTile = 2048
+
+type rules struct {
+	name        string
+	startTiles  int
+	fourPercent int  // the odds that a new tile is a 4
+	scoresSum   bool // the score is the sum of the board, not of the merges
+}
+
+// ruleSets starts with the default.
+var ruleSets = [...]rules{
+	{name: "original", startTiles: 2},
+	{name: "standard", startTiles: 2, fourPercent: 10},
+	{name: "even", startTiles: 2, fourPercent: 50},
+	{name: "sum", startTiles: 1, fourPercent: 50, scoresSum: true},
+}
+
+// A stream is glibc's rand(): each number is the sum of those 3 and 31 places
+// before it. Subtraction runs it backwards, which is how undo rewinds it.
+type stream struct {
+	ring  [31]uint32
+	front int // the slot of the next number
+	drawn int
+}
+
+// newStream is srand(seed).
+func newStream(seed uint32) stream {
+	const multiplier, modulus = 16807, 1<<31 - 1
+	s := stream{front: 3}
+	s.ring[0] = max(seed, 1)
+	for i := 1; i < len(s.ring); i++ {
+		// glibc takes the seed as signed, which matters from 2^31 up.
+		product := multiplier * int64(int32(s.ring[i-1]))
+		s.ring[i] = uint32((product%modulus + modulus) % modulus)
+	}
+	for range 10 * len(s.ring) {
+		s.next()
+	}
+	return s
+}
+
+func (s *stream) next() int {
+	sum := s.ring[s.front] + s.ring[(s.front+28)%31]
+	s.ring[s.front] = sum
+	s.front = (s.front + 1) % 31
+	s.drawn++
+	return int(sum >> 1)
+}
+
+// rewind takes back draws until only the given number have been made.
+func (s *stream) rewind(drawn int) {
+	for ; s.drawn > drawn; s.drawn-- {
+		s.front = (s.front + 30) % 31
+		s.ring[s.front] -= s.ring[(s.front+28)%31]
+	}
+}
+
+// A setup is all that a game is before its first key.
+type setup struct {
+	rules rules
+	seed  uint32
+	start board // all empty when the seed deals the first tiles
+}
+
+// A step is a move and the position before it, kept small because a game can
+// have over 100,000 of them.
+type step struct {
+	ranks  [cells]uint8
+	score  int32
+	drawn  int32
+	newest int8
+	move   direction
+}
+
+// A result is what the scores say of a game.
+type result struct{ score, largest, moves, undos int }
+
+type game struct {
+	setup
+	board   board
+	score   int
+	newest  int // the cell of the last move's new tile, or -1
+	random  stream
+	history []step
+	undos   int
+
+	helped     bool
+	beforeHelp result
+	ownMoves   int // how much of history is from before the help
+}
+
+func newGame(s setup) *game {
+	g := &game{setup: s, board: s.start, newest: -1, random: newStream(s.seed)}
+	if g.board == (board{}) {
+		g.deal()
+	}
+	if g.rules.scoresSum {
+		g.score = g.board.sum()
+	}
+	return g
+}
+
+// deal clears the board and places the starting tiles.
+func (g *game) deal() {
+	g.board, g.history = board{}, nil
+	for range g.rules.startTiles {
+		g.addTile()
+	}
+}
+
+// addTile draws as the original does. A change here would change every seed's
+// game, and so every saved one.
+func (g *game) addTile() (cell int) {
+	for cell = g.random.next() % cells; g.board[cell] != 0; {
+		cell = g.random.next() % cells
+	}
+	g.board[cell] = 2
+	if odds := g.rules.fourPercent; odds > 0 && g.random.next()%100 < odds {
+		g.board[cell] = 4
+	}
+	return cell
+}
+
+// move plays d, and reports whether that changed the board.
+func (g *game) move(d direction) bool {
+	before := step{score: int32(g.score), drawn: int32(g.random.drawn), newest: int8(g.newest), move: d}
+	for i, tile := range &g.board {
+		before.ranks[i] = uint8(rank(tile))
+	}
+	points, changed := g.board.move(d)
+	if !changed {
+		return false
+	}
+	g.history = append(g.history, before)
+	g.newest = g.addTile()
+	if g.rules.scoresSum {
+		points = g.board[g.newest]
+	}
+	g.score += points
+	return true
+}
+
+// undo takes back the last move, and reports whether there was one.
+func (g *game) undo() bool {
+	if len(g.history) == 0 {
+		return false
+	}
+	before := g.lastStep()
+	for i, r := range &before.ranks {
+		g.board[i] = 1 << r &^ 1
+	}
+	g.score, g.newest = int(before.score), int(before.newest)
+	g.random.rewind(int(before.drawn))
+	g.history = g.history[:len(g.history)-1]
+	g.ownMoves = min(g.ownMoves, len(g.history))
+	g.undos++
+	return true
+}
+
+// press plays a move key or the undo key, and reports whether the board changed.
+func (g *game) press(k key) bool {
+	if d, ok := k.direction(); ok {
+		return g.move(d)
+	}
+	return k == keyUndo && g.undo()
+}
+
+// markHelped freezes the result: what the solver adds is not the player's.
+func (g *game) markHelped() {
+	if !g.helped {
+		g.beforeHelp, g.ownMoves = g.result(), len(g.history)
+		g.helped = true
+	}
+}
+
+func (g *game) result() result {
+	if g.helped {
+		return g.beforeHelp
+	}
+	return result{g.score, g.board.largest(), len(g.history), g.undos}
+}
+
+func (g *game) lastStep() *step { return &g.history[len(g.history)-1] }
+
+// lastPoints is what the last move scored.
+func (g *game) lastPoints() int {
+	if len(g.history) == 0 {
+		return 0
+	}
+	return g.score - int(g.lastStep().score)
+}
+
+// justWon reports whether the last move made the first 2048.
+func (g *game) justWon() bool {
+	return len(g.history) > 0 && g.board.largest() >= winningTile &&
+		int(slices.Max(g.lastStep().ranks[:])) < rank(winningTile)
+}

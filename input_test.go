@@ -1,0 +1,81 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+// decodeAll shows each key as its byte, and an unbound one as a dot.
+func decodeAll(d *decoder, input string) string {
+	var keys []byte
+	for _, c := range []byte(input) {
+		if k := d.feed(c); k == keyOther {
+			keys = append(keys, '.')
+		} else if k != keyNone {
+			keys = append(keys, byte(k))
+		}
+	}
+	return string(keys)
+}
+
+var keyCases = []struct{ name, input, want string }{
+	{"letters", "wasdijklWASDIJKL", "ijklijklijklijkl"},
+	{"commands", "uUnNyY?pP+-qQ\x03\x04\x0c\x1a\x1c", "uunnyy?pp+-qq\x03\x04\x0c\x1a\x1c"},
+	{"capitals are not arrows", "BD", ".l"},
+	{"arrows", "\x1b[A\x1b[D\x1b[B\x1b[C", "ijkl"},
+	{"application cursor mode", "\x1bOA\x1bOD\x1bOB\x1bOC", "ijkl"},
+	{"modifiers", "\x1b[1;5A\x1b[1;2D\x1bO5B\x1b\x1b[C", "ijkl"},
+	{"rxvt", "\x1b[a\x1bOd\x1b[3$w\x1b[5^", "ij.i."},
+	{"F7, Page Down, F2, Home", "\x1b[18~\x1b[6~\x1bOQ\x1b[H", "...."},
+	{"console function keys", "\x1b[[A\x1b[[Dw", "..i"},
+	{"keypad", "\x1bOq\x1bOk", ".."},
+	{"reports", "\x1b[?1;2c\x1b[<0;3;4M\x1b[?1A\x1b[4;2$y\x1b[1 q", "....."},
+	{"long sequence", "\x1b[" + strings.Repeat("9", 500) + "q", "."},
+	{"key after Esc", "\x1bw\x1b\x1bq\x1bｓ", "iqk"},
+	{"Ctrl-C in a sequence", "\x1b[1;\x03a", "\x03j"},
+	{"sequence cut by another", "\x1b[1\x1b[B", "k"},
+	{"full-width", "ｗＡ？＋－ｑ", "ij?+-q"},
+	{"other characters", "é上😀ŷ\x00\r", "......"},
+	{"broken UTF-8", "\xef\xbdw\xff\x97\xefｓ", "i..k"},
+	{"paste", "\x1b[200~ny\x1b[Aq\x04\x1a\x1b[201~w", "i"},
+	{"paste with no end", "\x1b[200~ny\x03", "\x03"},
+	{"not quite a paste", "\x1b[2000~\x1b[2;00~w", "..i"},
+}
+
+func TestKeysHoweverTheyAreSplit(t *testing.T) {
+	for _, c := range keyCases {
+		for size := 1; size <= len(c.input); size++ {
+			d, got := new(decoder), ""
+			for i := 0; i < len(c.input); i += size {
+				got += decodeAll(d, c.input[i:min(i+size, len(c.input))])
+			}
+			if got != c.want {
+				t.Errorf("%s, %d bytes at a time: %q, want %q", c.name, size, got, c.want)
+			}
+		}
+	}
+}
+
+func TestViKeys(t *testing.T) {
+	if got := decodeAll(&decoder{vi: true}, "khjliw\x1b[B"); got != "ijkl.ik" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// No input may leave the decoder deaf.
+func FuzzDecoder(f *testing.F) {
+	for _, c := range keyCases {
+		f.Add(c.input)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		var d decoder
+		if keys := decodeAll(&d, input); strings.Trim(keys, ".ijkluny?p+-q\x03\x04\x0c\x1a\x1c") != "" {
+			t.Errorf("unknown key in %q", keys)
+		}
+		for next, want := range map[string]string{"\x03": "\x03", "\x1b[201~\x1b[Aｓ": "ik"} {
+			if twin := d; decodeAll(&twin, next) != want {
+				t.Errorf("%q is not heard", next)
+			}
+		}
+	})
+}
