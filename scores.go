@@ -1,0 +1,229 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	scoresName = "scores"
+	keptScores = 10 // for each rule set
+)
+
+// An entry is one game in the scores. Its rules and seed say which.
+type entry struct {
+	rules rules
+	result
+	date string
+	seed uint32
+}
+
+func newEntry(g *game, unixTime int64) entry {
+	return entry{g.rules, g.result(), utcDate(unixTime), g.seed}
+}
+
+// utcDate does without package time's calendar, which brings in 40 kB of time zone code.
+func utcDate(unixTime int64) string {
+	year, month, day := 1970, 1, int(min(max(unixTime, 0), 1<<37)/(24*60*60))
+	for {
+		length := [...]int{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month-1]
+		if month == 2 && year%4 == 0 && (year%100 != 0 || year%400 == 0) {
+			length++
+		}
+		if day < length {
+			return decimal(year) + "-" + decimal(100 + month)[1:] + "-" + decimal(101 + day)[1:]
+		}
+		year, month, day = year+month/12, month%12+1, day-length
+	}
+}
+
+func (e entry) fields() [7]string {
+	return [...]string{e.rules.name, decimal(e.score), decimal(e.largest), decimal(e.moves), decimal(e.undos), e.date, decimal(e.seed)}
+}
+
+// A scoreTable holds every rule set's entries, the highest score first.
+type scoreTable []entry
+
+// add enters a game, and reports whether that changed the table. A game that
+// is there already keeps one entry, the higher.
+func (t *scoreTable) add(e entry) bool {
+	if e.moves == 0 || e.score == 0 {
+		return false
+	}
+	if i := slices.IndexFunc(*t, func(old entry) bool { return old.rules == e.rules && old.seed == e.seed }); i >= 0 {
+		old := (*t)[i]
+		e.undos = max(e.undos, old.undos) // a rewritten game file forgets its undos
+		if old.score > e.score || old.result == e.result {
+			return false
+		}
+		*t = slices.Delete(*t, i, i+1)
+	}
+	place := 0
+	for place < len(*t) && (*t)[place].score >= e.score {
+		place++
+	}
+	*t = append(*t, e)
+	copy((*t)[place+1:], (*t)[place:])
+	(*t)[place] = e
+	count := 0
+	for i, other := range *t {
+		if other.rules != e.rules {
+			continue
+		}
+		if count++; count > keptScores {
+			*t = slices.Delete(*t, i, i+1)
+			return i != place
+		}
+	}
+	return true
+}
+
+func (t scoreTable) best(r rules) int {
+	for _, e := range t {
+		if e.rules == r {
+			return e.score
+		}
+	}
+	return 0
+}
+
+func (t scoreTable) format() []byte {
+	text := signature("scores") + "\n# rules score largest moves undos date seed\n"
+	for _, e := range t {
+		fields := e.fields()
+		text += strings.Join(fields[:], " ") + "\n"
+	}
+	return []byte(text)
+}
+
+func parseScores(file, text string) (t scoreTable, _ error) {
+	r, err := openText(file, text, "scores")
+	if r == nil {
+		return nil, err
+	}
+	for line := r.next(); line != ""; line = r.next() {
+		e, err := parseEntry(line)
+		if err != nil {
+			return nil, r.fault(err.Error())
+		}
+		t.add(e)
+	}
+	return t, nil
+}
+
+func parseEntry(line string) (e entry, err error) {
+	var words [7]string
+	for i := range words {
+		words[i], line = cutWord(line)
+	}
+	if words[6] == "" || line != "" {
+		return e, errors.New("an entry has seven fields: rules, score, largest tile, moves, undos, date, seed")
+	}
+	number := func(word string, most uint32) uint32 {
+		n, bad := parseNumber(word, 0, most)
+		err = cmp.Or(err, bad)
+		return n
+	}
+	e.rules, err = parseRules(words[0])
+	for i, field := range [...]*int{&e.score, &e.largest, &e.moves, &e.undos} {
+		*field = int(number(words[1+i], math.MaxInt32))
+	}
+	e.date, e.seed = words[5], number(words[6], math.MaxUint32)
+	if d := e.date; len(d) != 10 || d[4] != '-' || d[7] != '-' || strings.Trim(d[:4]+d[5:7]+d[8:], "0123456789") != "" {
+		return e, errors.New(quote(d) + " is not a date like 2026-01-31")
+	}
+	return e, err
+}
+
+func (f *folder) loadScores() (scoreTable, error) {
+	text, err := f.read(scoresName)
+	if err != nil {
+		return nil, err
+	}
+	return parseScores(f.prefix+scoresName, text)
+}
+
+// loadScores sets a damaged file aside. If the file has to be left alone, it
+// says so and returns nil.
+func (s *session) loadScores(dir *folder) scoreTable {
+	table, err := dir.loadScores()
+	if err != nil {
+		notice, err := dir.setAside(scoresName, err, s.text)
+		if err != nil {
+			s.notify(s.text.scoresNotSaved + err.Error())
+			return nil
+		}
+		s.notify(notice)
+	}
+	return append(scoreTable{}, table...)
+}
+
+// record enters the game in the scores. The caller holds the folder's lock.
+func (s *session) record() {
+	s.best = max(s.best, s.game.result().score)
+	if !s.ranked {
+		return
+	}
+	table := s.loadScores(s.save.dir)
+	if table != nil && table.add(newEntry(s.game, time.Now().Unix())) {
+		if err := s.save.dir.replace(scoresName, table.format(), ""); err != nil {
+			s.notify(s.text.scoresNotSaved + err.Error())
+		}
+	}
+	s.best = max(s.best, table.best(s.game.rules))
+}
+
+// printScores changes nothing. If a file is bad, it still prints the rest.
+func printScores(o *options) error {
+	dir, err := openState(false)
+	if failedWith(err, unix.ENOENT, errNoHome) {
+		return output([]byte(o.text.noScores + "\n"))
+	} else if err != nil {
+		return err
+	}
+	path, _ := statePath()
+	dir.prefix = path + "/"
+	dir.lock()
+	table, firstErr := dir.loadScores()
+	text := ""
+	for _, r := range ruleSets {
+		if o.hasRules && r != o.setup.rules {
+			continue
+		}
+		g, _, err := dir.loadStateGame(r)
+		firstErr = cmp.Or(firstErr, err)
+		if info, err := dir.stat(stateFileName(r)); g != nil && err == nil {
+			table.add(newEntry(g, int64(info.Mtim.Sec)))
+		}
+		for _, e := range table {
+			if e.rules != r {
+				continue
+			}
+			if text += scoreRow(e.fields()); g != nil && g.seed == e.seed && !g.board.dead() {
+				text += "  " + o.text.underWay
+			}
+			text += "\n"
+		}
+	}
+	dir.unlock()
+	if text != "" {
+		text = scoreRow(o.text.scoreColumns) + "\n" + text
+	} else if firstErr == nil {
+		text = o.text.noScores + "\n"
+	}
+	return cmp.Or(output([]byte(text)), firstErr)
+}
+
+func scoreRow(fields [7]string) string {
+	row := padRight(fields[0], 8)
+	for i, width := range [...]int{7, 8, 6, 6, 11, 11} {
+		row += " " + padLeft(fields[1+i], width)
+	}
+	return row
+}
