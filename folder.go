@@ -128,6 +128,7 @@ func (f *folder) stat(name string) (info unix.Stat_t, err error) {
 // open opens a regular file that exists.
 func (f *folder) open(name string, flags int) (fd int, err error) {
 	info, err := f.stat(name)
+	fd = -1
 	switch kind := info.Mode & unix.S_IFMT; {
 	case err != nil:
 	case kind == unix.S_IFLNK:
@@ -164,7 +165,7 @@ func readText(fd int) (string, error) {
 		} else if err != nil && err != unix.EINTR {
 			return "", err
 		}
-		text.Grow(len(chunk)) // doubles, where Write would grow by a quarter
+		text.Grow(max(n, 0)) // doubles, where Write would grow by a quarter
 		text.Write(chunk[:max(n, 0)])
 	}
 	return text.String(), nil
@@ -197,22 +198,13 @@ func (f *folder) replace(name string, data []byte, keepAs string) error {
 	return f.fail(name, err)
 }
 
-// setAside moves a state file out of the way if err says that it is damaged,
-// and returns a notice of that. Otherwise it returns err.
-func (f *folder) setAside(name string, err error, text *language) (notice string, _ error) {
-	damage, isFault := err.(*fault)
-	if isFault && damage.laterVersion || !isFault && !failedWith(err, errLink, errNotRegular) {
-		return "", err
-	}
-	aside := name + ".damaged"
+// moveAside gives a file a name that no other has.
+func (f *folder) moveAside(name string) (aside string, err error) {
+	aside = name + ".damaged"
 	for n := 2; ; n++ {
 		if _, missing := f.stat(aside); missing != nil {
-			break
+			return aside, unix.Renameat(f.fd, name, f.fd, aside)
 		}
 		aside = name + ".damaged-" + decimal(n)
 	}
-	if unix.Renameat(f.fd, name, f.fd, aside) != nil {
-		return "", err
-	}
-	return text.movedAside + aside + " (" + err.Error() + ")", nil
 }

@@ -94,19 +94,25 @@ type game struct {
 }
 
 func newGame(s setup) *game {
-	g := &game{setup: s, board: s.start, newest: -1, random: newStream(s.seed)}
+	// Room that is never touched costs no memory, whereas growing leaves garbage.
+	g := &game{history: make([]step, 0, 1<<13)}
+	g.reset(s)
+	return g
+}
+
+func (g *game) reset(s setup) {
+	*g = game{setup: s, board: s.start, newest: -1, random: newStream(s.seed), history: g.history[:0]}
 	if g.board == (board{}) {
 		g.deal()
 	}
 	if g.rules.scoresSum {
 		g.score = g.board.sum()
 	}
-	return g
 }
 
 // deal clears the board and places the starting tiles.
 func (g *game) deal() {
-	g.board, g.history = board{}, nil
+	g.board, g.history = board{}, g.history[:0]
 	for range g.rules.startTiles {
 		g.addTile()
 	}

@@ -101,7 +101,6 @@ func parseGame(file, text string, each func(key)) (*game, error) {
 		return nil, r.fault(err.Error())
 	}
 	g := newGame(s)
-	g.history = make([]step, 0, min(len(text), 1<<18)) // growing it would leave garbage
 	for {
 		for _, c := range line {
 			if c == ' ' || c == '\t' {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,6 +23,9 @@ var binary string
 func TestMain(m *testing.M) {
 	if where := os.Getenv("PANIC_IN"); where != "" {
 		panicIn(where)
+	}
+	if n, err := strconv.Atoi(os.Getenv("FINISH_GAME")); err == nil {
+		exit(finishGame(n))
 	}
 	dir, err := os.MkdirTemp("", "2048-test")
 	if err == nil {

@@ -58,9 +58,9 @@ type weights struct {
 
 // tuned comes from TestTune.
 var tuned = weights{
-	edge:  lineWeights{empty: 2700, pair: 4800, disorder: 330, endMass: 156, middleMass: 104},
-	inner: lineWeights{empty: 770, pair: 12400, disorder: 415, endMass: 104, middleMass: 117},
-	death: 1250000, margin: 280000, rootMargin: 290000,
+	edge:  lineWeights{empty: 3800, pair: 7400, disorder: 407, endMass: 141, middleMass: 110},
+	inner: lineWeights{empty: 840, pair: 9800, disorder: 393, endMass: 107, middleMass: 129},
+	death: 1500000, margin: 270000, rootMargin: 320000,
 }
 
 func (w *lineWeights) value(ranks [side]int32) (value int32) {

@@ -94,12 +94,14 @@ func (t scoreTable) best(r rules) int {
 }
 
 func (t scoreTable) format() []byte {
-	text := signature("scores") + "\n# rules score largest moves undos date seed\n"
+	out := append(make([]byte, 0, 64+56*len(t)), signature("scores")+"\n# rules score largest moves undos date seed\n"...)
 	for _, e := range t {
-		fields := e.fields()
-		text += strings.Join(fields[:], " ") + "\n"
+		for _, field := range e.fields() {
+			out = append(append(out, field...), ' ')
+		}
+		out[len(out)-1] = '\n'
 	}
-	return []byte(text)
+	return out
 }
 
 func parseScores(file, text string) (t scoreTable, _ error) {
@@ -107,6 +109,7 @@ func parseScores(file, text string) (t scoreTable, _ error) {
 	if r == nil {
 		return nil, err
 	}
+	t = make(scoreTable, 0, keptScores+1)
 	for line := r.next(); line != ""; line = r.next() {
 		e, err := parseEntry(line)
 		if err != nil {
@@ -149,19 +152,15 @@ func (f *folder) loadScores() (scoreTable, error) {
 	return parseScores(f.prefix+scoresName, text)
 }
 
-// loadScores sets a damaged file aside. If the file has to be left alone, it
-// says so and returns nil.
-func (s *session) loadScores(dir *folder) scoreTable {
+// loadScores sets a damaged file aside. It is not ok if the file has to be left
+// alone, and then the screen says why.
+func (s *session) loadScores(dir *folder) (table scoreTable, ok bool) {
 	table, err := dir.loadScores()
-	if err != nil {
-		notice, err := dir.setAside(scoresName, err, s.text)
-		if err != nil {
-			s.notify(s.text.scoresNotSaved + err.Error())
-			return nil
-		}
-		s.notify(notice)
+	if err = s.setAside(dir, scoresName, err); err != nil {
+		s.notify(s.text.scoresNotSaved + err.Error())
 	}
-	return append(scoreTable{}, table...)
+	s.best = max(s.best, table.best(s.game.rules))
+	return table, err == nil
 }
 
 // record enters the game in the scores. The caller holds the folder's lock.
@@ -170,13 +169,17 @@ func (s *session) record() {
 	if !s.ranked {
 		return
 	}
-	table := s.loadScores(s.save.dir)
-	if table != nil && table.add(newEntry(s.game, time.Now().Unix())) {
+	s.entries.add(newEntry(s.game, time.Now().Unix()))
+	table, ok := s.loadScores(s.save.dir)
+	changed := false
+	for _, e := range s.entries {
+		changed = table.add(e) || changed
+	}
+	if ok && changed {
 		if err := s.save.dir.replace(scoresName, table.format(), ""); err != nil {
 			s.notify(s.text.scoresNotSaved + err.Error())
 		}
 	}
-	s.best = max(s.best, table.best(s.game.rules))
 }
 
 // printScores changes nothing. If a file is bad, it still prints the rest.

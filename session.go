@@ -15,9 +15,10 @@ type session struct {
 	text *language
 	best int
 
-	save    *saveFile // nil if the game has no file
-	saveErr error     // why the file is behind the game
-	ranked  bool      // the game enters the scores
+	save    *saveFile  // nil if the game has no file
+	saveErr error      // why the file is behind the game
+	ranked  bool       // the game enters the scores
+	entries scoreTable // this run's best, in case the disk had no room for them
 
 	dirty      bool // the screen is behind the session
 	asking     key  // the key that waits for a y
@@ -154,7 +155,8 @@ func (s *session) restart() {
 		s.save.keepOld = s.save.keepOld || len(s.game.history)+s.game.undos > 0
 		s.save.rewrite = true
 	}
-	s.game, s.won = newGame(setup{rules: s.game.rules, seed: rand.Uint32()}), false
+	s.game.reset(setup{rules: s.game.rules, seed: rand.Uint32()})
+	s.won = false
 	s.forgetHint()
 }
 

@@ -45,7 +45,7 @@ type solver struct {
 }
 
 func newSolver(t *tables, effort int) *solver {
-	cacheBits := min(7+2*effort, 19) // at most 8 MiB
+	cacheBits := min(4+2*effort, 19) // at most 8 MiB
 	return &solver{tables: t, limit: 64 << (2 * effort), cache: make([]cacheEntry, 1<<cacheBits), cacheShift: uint(64 - cacheBits)}
 }
 
@@ -120,7 +120,7 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 			total += fours * uint64(s.value(p|two<<1, fourReach))
 		}
 	}
-	value := int32(total / (100 * count))
+	value := int32(total/(100*count)) + 1 // when all is lost, last the longest
 	*entry = cacheEntry{p, value, mark}
 	return value
 }

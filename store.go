@@ -1,31 +1,26 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// A stamp tells one state of a file from the next.
-type stamp struct {
-	inode    uint64
-	size     int64
-	modified unix.Timespec
-}
-
 // A saveFile keeps a game on disk by appending its keys.
 //
-// The game is this process's for as long as the file has the stamp that this
-// process left. To take a game over is to change its time: that needs no disk
-// space and no answer from the old process. Callers hold the folder's lock.
+// The game is this process's for as long as the file is as this process left
+// it. To take a game over is to change its time: that needs no disk space and
+// no answer from the old process. Callers hold the folder's lock.
 type saveFile struct {
 	dir     *folder
 	name    string
-	stamp   stamp
-	pending []byte // not yet appended
-	rewrite bool   // the file is not this game, so appending won't do
-	keepOld bool   // the rewrite replaces a game worth keeping
+	fd      int         // for appending; -1 while there is no file
+	left    unix.Stat_t // how this process left the file
+	pending []byte      // not yet appended
+	rewrite bool        // the file is not this game, so appending won't do
+	keepOld bool        // the rewrite replaces a game worth keeping
 }
 
 // loadGame returns nil for a file that is missing or empty.
@@ -49,82 +44,68 @@ func (f *folder) loadStateGame(r rules) (g *game, text string, err error) {
 // takeOver claims the file that text was read from. If it held no game, fresh
 // is true and the first flush writes one.
 func takeOver(dir *folder, name, text string, fresh bool) (*saveFile, error) {
-	s := &saveFile{dir: dir, name: name, rewrite: fresh, pending: []byte(separator(text))}
-	fd, err := dir.open(name, unix.O_WRONLY)
-	if failedWith(err, unix.ENOENT) {
+	s := &saveFile{dir: dir, name: name, fd: -1, rewrite: fresh, pending: []byte(separator(text))}
+	if err := s.reopen(); failedWith(err, unix.ENOENT) || err == nil && fresh {
 		return s, nil
 	} else if err != nil {
 		return nil, err
 	}
-	unix.Close(fd)
-	if info, _ := dir.stat(name); info.Nlink > 1 && !fresh {
-		// Appending would change the file under its other names too.
-		s.rewrite = dir.replace(name, []byte(text), "") != nil
+	if s.left.Nlink > 1 { // appending would change the file under its other names too
+		s.rewrite = cmp.Or(dir.replace(name, []byte(text), ""), s.reopen()) != nil
 	}
-	old, _ := s.look()
-	now := time.Now().UnixNano()
-	for _, when := range [...]int64{now, now + 2e9} { // some file systems count in twos of seconds
-		times := []unix.Timespec{unix.NsecToTimespec(when), unix.NsecToTimespec(when)}
+	// The second try is for file systems that count in twos of seconds.
+	for old, ahead := s.left.Mtim, int64(0); s.left.Mtim == old && ahead <= 2e9; ahead += 2e9 {
+		when := unix.NsecToTimespec(time.Now().UnixNano() + ahead)
 		// Only a file's owner may do this. For others, their first move takes over.
-		_ = unix.UtimesNanoAt(dir.fd, name, times, unix.AT_SYMLINK_NOFOLLOW)
-		if s.stamp, _ = s.look(); s.stamp != old {
-			break
-		}
+		_ = unix.UtimesNanoAt(dir.fd, name, []unix.Timespec{when, when}, unix.AT_SYMLINK_NOFOLLOW)
+		_ = unix.Fstat(s.fd, &s.left)
 	}
 	return s, nil
 }
 
-func (s *saveFile) look() (stamp, error) {
-	info, err := s.dir.stat(s.name)
-	return stamp{uint64(info.Ino), info.Size, info.Mtim}, err
+func (s *saveFile) reopen() (err error) {
+	unix.Close(s.fd)
+	if s.fd, err = s.dir.open(s.name, unix.O_WRONLY|unix.O_APPEND); err != nil {
+		return err
+	}
+	return s.dir.fail(s.name, unix.Fstat(s.fd, &s.left))
 }
 
 // taken reports whether another process has claimed or changed the file.
 func (s *saveFile) taken() bool {
-	now, err := s.look()
-	if err == unix.ENOENT {
-		s.rewrite = true
+	var now unix.Stat_t
+	if unix.Fstat(s.fd, &now) == nil && now == s.left {
+		return false // the usual case, found without allocating
 	}
-	return err == nil && now != s.stamp
+	now, err := s.dir.stat(s.name)
+	s.rewrite = s.rewrite || err == unix.ENOENT
+	return err == nil && (now.Ino != s.left.Ino || now.Size != s.left.Size || now.Mtim != s.left.Mtim)
 }
 
 // flush brings the file up to date with g. What it cannot write now, it keeps
 // for the next time, so the file never has a gap.
-func (s *saveFile) flush(g *game) (err error) {
+func (s *saveFile) flush(g *game) error {
 	const nearlyFull = maxFileSize - 4096
-	switch {
-	case s.rewrite || len(s.pending) > 0 && s.stamp.size+int64(len(s.pending)) > nearlyFull:
+	if s.rewrite || len(s.pending) > 0 && s.left.Size+int64(len(s.pending)) > nearlyFull {
 		keepAs := ""
 		if s.keepOld {
 			keepAs = s.name + ".old"
 		}
-		if err = s.dir.replace(s.name, formatGame(g), keepAs); err == nil {
-			s.pending, s.rewrite, s.keepOld = s.pending[:0], false, false
+		if err := s.dir.replace(s.name, formatGame(g), keepAs); err != nil {
+			return err
 		}
-	case len(s.pending) > 0:
-		err = s.appendPending()
-	default:
-		return nil
+		s.pending, s.rewrite, s.keepOld = s.pending[:0], false, false
+		return s.reopen()
 	}
-	s.stamp, _ = s.look()
-	return err
-}
-
-// appendPending opens the file anew each time: closing is when a network file
-// system sends the data and reports a full disk.
-func (s *saveFile) appendPending() error {
-	fd, err := unix.Openat(s.dir.fd, s.name, unix.O_WRONLY|unix.O_APPEND|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
-	if err != nil {
-		return s.dir.fail(s.name, err)
+	for len(s.pending) > 0 {
+		n, err := unix.Write(s.fd, s.pending)
+		if err != nil {
+			return s.dir.fail(s.name, err)
+		}
+		s.pending = append(s.pending[:0], s.pending[n:]...)
+		_ = unix.Fstat(s.fd, &s.left)
 	}
-	n, err := unix.Write(fd, s.pending)
-	s.pending = append(s.pending[:0], s.pending[max(n, 0):]...)
-	if closeErr := unix.Close(fd); closeErr != nil {
-		err, s.rewrite = closeErr, true
-	} else if err == nil && len(s.pending) > 0 {
-		err = unix.ENOSPC
-	}
-	return s.dir.fail(s.name, err)
+	return nil
 }
 
 // openSession starts or resumes the game that the options ask for.
@@ -196,23 +177,31 @@ func (s *session) openDefault() error {
 	}
 	dir.lock()
 	defer dir.unlock()
-	s.best = s.loadScores(dir).best(s.game.rules)
+	s.loadScores(dir)
 	name := stateFileName(s.game.rules)
 	g, text, err := dir.loadStateGame(s.game.rules)
 	if g != nil {
 		s.game = g
-	} else if err != nil {
-		notice, err := dir.setAside(name, err, s.text)
-		if err != nil {
-			return err
-		}
-		s.notify(notice)
+	} else if err = s.setAside(dir, name, err); err != nil {
+		return err
 	}
 	if s.save, err = takeOver(dir, name, text, g == nil); err != nil {
 		return err
 	}
 	s.ranked = true
 	return s.save.flush(s.game)
+}
+
+// setAside moves a state file out of the way, and says so, if err means that
+// it is damaged. Any other err it returns.
+func (s *session) setAside(dir *folder, name string, err error) error {
+	if f, ok := err.(*fault); ok && !f.laterVersion || failedWith(err, errLink, errNotRegular) {
+		if aside, failed := dir.moveAside(name); failed == nil {
+			s.notify(s.text.movedAside + aside + " (" + err.Error() + ")")
+			return nil
+		}
+	}
+	return err
 }
 
 // readReplay reads a game file, which here may also be a link or a pipe.

@@ -1,0 +1,144 @@
+package main
+
+import (
+	"math/rand"
+	"strings"
+	"sync"
+	"testing"
+)
+
+var testTables = sync.OnceValue(func() *tables { return newTables(&tuned) })
+
+// randomBoard has ranks from least to most, and up to three empty cells or many.
+func randomBoard(r *rand.Rand, least, most int) (b board) {
+	for i := range b {
+		b[i] = 1 << (least + r.Intn(most-least+1))
+	}
+	for range []int{0, 0, 1, 3, 15}[r.Intn(5)] {
+		b[r.Intn(cells)] = 0
+	}
+	return b
+}
+
+func TestPackedMovesAgreeWithTheBoard(t *testing.T) {
+	r := rand.New(rand.NewSource(1))
+	exact := func(b board) (p packed) {
+		for i, tile := range b {
+			p |= packed(rank(tile)) << (4 * i)
+		}
+		return p
+	}
+	for range 50000 {
+		most := 1 + r.Intn(14)
+		b := randomBoard(r, 1+r.Intn(most), most)
+		var after [directions]packed
+		var values [directions]int32
+		testTables().expand(pack(&b), &after, &values)
+		for d := range directions {
+			want := b
+			if _, changed := want.move(d); after[d] != exact(want) || changed != (values[d] != illegal) {
+				t.Fatalf("%v toward %c: %016x", b, d.key(), after[d])
+			}
+		}
+	}
+}
+
+func TestHugeTilesMergeInThePackedBoardToo(t *testing.T) {
+	for _, b := range []board{{32768, 32768}, {131072, 131072, 65536, 32768, 16384, 8, 4, 2}} {
+		p := pack(&b)
+		if after := testTables().left.apply(p); after&15 != p&15+1 {
+			t.Errorf("%v: %016x becomes %016x", b, p, after)
+		}
+	}
+	b := board{32768, 32768, 4, 2, 2, 4, 8, 16, 4, 8, 16, 32, 8, 16, 32, 0}
+	if d, _ := newSolver(testTables(), 3).bestMove(b, 10); d != left && d != right {
+		t.Errorf("played %c, and left the pair", d.key())
+	}
+}
+
+func TestALegalMoveComesBackWheneverThereIsOne(t *testing.T) {
+	r, s := rand.New(rand.NewSource(1)), newSolver(testTables(), 1)
+	for i := range 20000 {
+		b := randomBoard(r, 1+r.Intn(15), 15+r.Intn(7))
+		s.stop.Store(i%10 == 0)
+		if d, ok := s.bestMove(b, ruleSets[i%3].fourPercent); ok == b.dead() || ok && !b.canMove(d) {
+			t.Fatalf("%v: %c, %v", b, d.key(), ok)
+		}
+	}
+	doomed := board{8, 16, 32, 64, 128, 256, 512, 1024, 8, 16, 32, 64, 128, 256, 512, 0}
+	if d, ok := s.bestMove(doomed, 10); !ok || !doomed.canMove(d) {
+		t.Error("when every move loses, one must still be played")
+	}
+}
+
+func TestALiveBoardOutranksADeadOne(t *testing.T) {
+	r, s := rand.New(rand.NewSource(1)), newSolver(testTables(), 3)
+	s.bestMove(board{2, 2}, 10) // from this rosy a board, all of those below are ruins
+	for range 20000 {
+		b := randomBoard(r, 1, 14)
+		s.allowance = s.limit
+		if value := s.value(pack(&b), 0); (value > lost) == b.dead() {
+			t.Fatalf("%v is worth %d", b, value)
+		}
+	}
+}
+
+func TestItAvoidsAMoveThatIsSureToLose(t *testing.T) {
+	r, s, traps := rand.New(rand.NewSource(1)), newSolver(testTables(), 2), 0
+	for range 20000 {
+		b := randomBoard(r, 1, 9)
+		survives := func(d direction) bool {
+			g := newGame(setup{rules: original, start: b})
+			return g.move(d) && !g.board.dead() // a full board leaves the new tile no choice
+		}
+		d, ok := s.bestMove(b, 0)
+		for other := range directions {
+			if ok && survives(other) && !survives(d) {
+				t.Fatalf("%v: %c loses at once", b, d.key())
+			} else if b.canMove(other) && !survives(other) && survives(d) {
+				traps++
+			}
+		}
+	}
+	if traps == 0 {
+		t.Error("no board had a trap")
+	}
+}
+
+func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
+	used, g := newSolver(testTables(), 3), newGame(setup{rules: standard, seed: 1})
+	used.search -= 64 * 100 // so that the count wraps on the way
+	for i := range 600 {
+		used.stop.Store(i%2 == 0)
+		used.bestMove(g.board, 50)
+		used.stop.Store(false)
+		got, _ := used.bestMove(g.board, 10)
+		if want, _ := newSolver(testTables(), 3).bestMove(g.board, 10); got != want {
+			t.Fatalf("%v: %c, then %c", g.board, want.key(), got.key())
+		}
+		g.move(got)
+	}
+}
+
+func TestBenchLinesDoNotDependOnCores(t *testing.T) {
+	var want strings.Builder
+	for seed := range uint32(8) {
+		r := newSolver(testTables(), 1).playOut(newGame(setup{rules: standard, seed: seed + 5}))
+		want.WriteString(decimal(seed+5) + " " + decimal(r.score) + " " + decimal(r.largest) + " " + decimal(r.moves) + "\n")
+	}
+	for _, cores := range []string{"1", "5"} {
+		got := newUser(t, "GOMAXPROCS="+cores).pipe("", "--bench", "8", "--effort", "1", "--seed", "5", "--rules", "standard")
+		if got.stdout != want.String() || got.status != 0 || !strings.HasPrefix(got.stderr, "Games: 8\nMean score: ") {
+			t.Errorf("%s cores: %+v", cores, got)
+		}
+	}
+}
+
+func TestBenchSummary(t *testing.T) {
+	var total tally
+	total.add(benchGame{result: result{score: 100, largest: 16, moves: 10}, cpu: 2e5})
+	total.add(benchGame{result: result{score: 300, largest: 64, moves: 30}, cpu: 4e5})
+	if got := total.summary(); got != "Games: 2\nMean score: 200 (standard error 100)\nCPU a move: 10 us\nReached 16: 100%\nReached 64: 50%\n" {
+		t.Errorf("got %s", got)
+	}
+}
