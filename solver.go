@@ -32,21 +32,35 @@ type cacheEntry struct {
 // search before the next, so a board gets the same move on any machine.
 type solver struct {
 	*tables
-	stop  atomic.Bool // makes a search return at once, with some legal move
-	limit int         // of positions a move; most moves take a quarter of it or less
+	effort int
+	stop   atomic.Bool // makes a search return at once, with some legal move
 
 	cache      []cacheEntry
 	cacheShift uint
 	search     uint32
 
-	fourPercent uint64
-	floor       int32 // the table value that counts as lost
-	allowance   int   // positions until the search is cut off
+	fourPercent    uint64
+	floor          int32 // the table value that counts as lost
+	visited, limit int   // positions; past the limit a search is cut off
 }
 
 func newSolver(t *tables, effort int) *solver {
-	cacheBits := min(4+2*effort, 19) // at most 8 MiB
-	return &solver{tables: t, limit: 64 << (2 * effort), cache: make([]cacheEntry, 1<<cacheBits), cacheShift: uint(64 - cacheBits)}
+	cacheBits := min(5+2*effort, 19) // at most 8 MiB
+	return &solver{tables: t, effort: effort, cache: make([]cacheEntry, 1<<cacheBits), cacheShift: uint(64 - cacheBits)}
+}
+
+// budget is how many positions a search may have seen and still go a round
+// deeper. Games are lost while many different tiles wait to merge, so each one
+// from 8 up earns half as much again.
+func (s *solver) budget(b *board) int {
+	tiles, budget := uint(0), 14<<(2*s.effort)
+	for _, tile := range b {
+		tiles |= uint(tile)
+	}
+	for range min(bits.OnesCount(tiles/8), 9) {
+		budget += budget / 2
+	}
+	return budget / 64
 }
 
 // bestMove returns a legal move, if there is one. It deepens until the budget
@@ -66,19 +80,20 @@ func (s *solver) bestMove(b board, fourPercent int) (best direction, ok bool) {
 	if s.search += 64; s.search == 0 {
 		clear(s.cache)
 	}
-	s.fourPercent, s.floor, s.allowance = uint64(fourPercent), values[best]-s.weights.death, s.limit
-	for reach := uint64(4 * minReach); len(rivals) > 1 && reach <= maxReach; reach *= 4 {
+	budget := s.budget(&b)
+	s.fourPercent, s.floor, s.visited, s.limit = uint64(fourPercent), values[best]-s.weights.death, 0, 16*budget+100
+	for reach := uint64(4 * minReach); len(rivals) > 1 && reach <= maxReach; reach *= 5 {
 		leader := rivals[0]
 		for _, d := range rivals {
 			if values[d] = s.expected(after[d], reach); values[d] > values[leader] {
 				leader = d
 			}
 		}
-		if s.allowance < 0 {
+		if s.visited > s.limit {
 			break // unfinished, so the last round stands
 		}
-		if best = leader; s.limit-s.allowance > s.limit/16 {
-			break // the next round would cost several times as much
+		if best = leader; s.visited > budget {
+			break
 		}
 		near := rivals[:0]
 		for _, d := range rivals {
@@ -99,18 +114,18 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 		return entry.value
 	}
 	if s.stop.Load() {
-		s.allowance = -1
+		s.limit = -1
 	}
 	empties := p.empties()
 	count := uint64(bits.OnesCount64(uint64(empties)))
-	if s.allowance < 0 || count == 0 {
+	if s.visited > s.limit || count == 0 {
 		return leastLive
 	}
-	// Dividing by more than 100 ends even a line of forced tiles.
-	fours, share := s.fourPercent, 110*count
+	// Above 100, the divisor charges for depth itself, so forced lines end too.
+	fours, share := s.fourPercent, 160*count
 	twoReach, fourReach := reach*(100-fours)/share, reach*fours/share
-	if twoReach < minReach && count > 2 && fours <= 10 {
-		fours = 0 // rare, and with this much room not deadly
+	if twoReach < minReach && fours <= 10 {
+		fours = 0 // too rare to matter at the tip of a branch
 	}
 	var total uint64
 	for ; empties != 0; empties &= empties - 1 {
@@ -127,7 +142,7 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 
 // value is the worth of a board to the player whose move it is.
 func (s *solver) value(p packed, reach uint64) int32 {
-	s.allowance--
+	s.visited++
 	var after [directions]packed
 	var glance [directions]int32
 	s.expand(p, &after, &glance)

@@ -76,7 +76,6 @@ func TestALiveBoardOutranksADeadOne(t *testing.T) {
 	s.bestMove(board{2, 2}, 10) // from this rosy a board, all of those below are ruins
 	for range 20000 {
 		b := randomBoard(r, 1, 14)
-		s.allowance = s.limit
 		if value := s.value(pack(&b), 0); (value > lost) == b.dead() {
 			t.Fatalf("%v is worth %d", b, value)
 		}

@@ -36,7 +36,7 @@ func fitness(w *weights, r *rand.Rand) float64 {
 		for ; !g.board.dead(); moves++ {
 			d, _ := s.bestMove(g.board, standard.fourPercent)
 			g.move(d)
-			work += s.limit - s.allowance
+			work += s.visited
 		}
 	}
 	return math.Log(float64(moves)) - 0.2*math.Log(float64(work)/float64(moves))
