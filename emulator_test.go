@@ -61,6 +61,7 @@ func (e *emulator) feed(data []byte) {
 		case '\b':
 			e.x = max(e.x-1, 0)
 		case '\n':
+			e.x = min(e.x, len(e.cells[0])-1)
 			if e.y++; e.y == len(e.cells) {
 				e.complaints = append(e.complaints, "scrolled")
 				e.y, e.cells = e.y-1, append(e.cells[1:], make([]glyph, len(e.cells[0])))
@@ -129,7 +130,9 @@ func (e *emulator) control(parameters, final string) {
 	default:
 		e.complaints = append(e.complaints, "ESC["+parameters+final)
 	}
-	e.x, e.y = min(max(e.x, 0), width), min(max(e.y, 0), len(e.cells)-1)
+	if strings.Contains("HABCD", final) {
+		e.x, e.y = min(max(e.x, 0), width-1), min(max(e.y, 0), len(e.cells)-1)
+	}
 }
 
 func (e *emulator) setPen(words []string) {

@@ -200,11 +200,11 @@ func (f *folder) replace(name string, data []byte, keepAs string) error {
 
 // moveAside gives a file a name that no other has.
 func (f *folder) moveAside(name string) (aside string, err error) {
-	aside = name + ".damaged"
+	aside = name + ".bad"
 	for n := 2; ; n++ {
 		if _, missing := f.stat(aside); missing != nil {
 			return aside, unix.Renameat(f.fd, name, f.fd, aside)
 		}
-		aside = name + ".damaged-" + decimal(n)
+		aside = name + ".bad-" + decimal(n)
 	}
 }

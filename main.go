@@ -13,6 +13,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -121,7 +122,7 @@ func replay(o *options) error {
 	g := newGame(start)
 	if o.mode == modeReplay && onTerminal() {
 		s := newSession(g, o)
-		s.film, s.auto = &film{keys: keys}, len(keys) > 0
+		s.film, s.auto, s.lastMove = &film{keys: keys}, len(keys) > 0, time.Now()
 		return play(s, o)
 	}
 	out := appendTrace(nil, '-', g)

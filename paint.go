@@ -2,6 +2,7 @@ package main
 
 import (
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -30,10 +31,9 @@ var basicTileColors = [...]string{"0;30;46", "0;30;42", "0;30;43", "1;37;41", "1
 // from what is shown. A full frame erases each few rows just ahead of it.
 type screen struct {
 	renderer
-	display
-	fullScreen, diff bool
-	columns, lines   int // of the terminal
-	left, top        int // where the canvas sits on it
+	diff           bool
+	columns, lines int // of the terminal
+	left, top      int // where the canvas sits on it
 
 	shown [maxRows][maxColumns]cell
 	known bool // shown is what the terminal holds
@@ -51,11 +51,14 @@ type cellRun struct {
 }
 
 func newScreen(o *options, fullScreen bool) *screen {
-	s := &screen{fullScreen: fullScreen, diff: o.diff, out: make([]byte, 0, 2048)}
-	if fullScreen {
+	s := &screen{diff: o.diff, out: make([]byte, 0, 2048)}
+	if s.text, s.fullScreen = *o.text, fullScreen; fullScreen {
 		s.display = o.display
 	}
-	s.text, s.vi, s.renderer.colors, s.flushLeft = o.text, o.vi, s.display.colors, !fullScreen
+	if o.vi {
+		before, after, _ := strings.Cut(s.text.playKeys[0], moveLetters)
+		s.text.playKeys[0] = before + "hjkl" + after
+	}
 	return s
 }
 
@@ -115,12 +118,12 @@ func (s *screen) redraw() {
 	blank := blankRow()
 	for from := 0; from < s.height; {
 		to := from + 1
-		if s.display.colors > 0 && s.rows[from] != blank {
+		if s.colors > 0 && s.rows[from] != blank {
 			to = min(from+largeLayout.tileHeight, s.height) // so that each tile's colour is set once
 		}
 		s.setPen(plain)
 		for y := from; y < to; y++ {
-			s.moveTo(s.x, y)
+			s.moveTo(min(s.x, s.columns-s.left-1), y) // the cursor stops at the edge
 			s.out = append(s.out, eraseLine...)
 			s.shown[y] = blank
 		}
@@ -265,7 +268,7 @@ func (s *screen) control(n int, final byte) {
 }
 
 func (s *screen) setPen(st style) {
-	if st == s.pen || s.display.colors == 0 {
+	if st == s.pen || s.colors == 0 {
 		return
 	}
 	s.out = append(s.out, "\x1b["...)
@@ -273,7 +276,7 @@ func (s *screen) setPen(st style) {
 	case st == plain:
 	case st == bold:
 		s.out = append(s.out, "0;1"...)
-	case s.display.colors == 8:
+	case s.colors == 8:
 		s.out = append(s.out, basicTileColors[(rank-1)%len(basicTileColors)]...)
 	default:
 		if s.pen < emptyTile {

@@ -119,10 +119,9 @@ func (l layout) width() int  { return (side-1)*l.pitch + l.tileWidth }
 // A renderer lays a view out on a canvas.
 type renderer struct {
 	canvas
-	text      *language
-	colors    int
-	vi        bool
-	flushLeft bool
+	display
+	text       language
+	fullScreen bool // or else plain frames, flush left
 }
 
 func (r *renderer) render(v *view) {
@@ -142,7 +141,7 @@ func (r *renderer) render(v *view) {
 		}
 	}
 	x := r.indent(l.width())
-	if r.flushLeft {
+	if !r.fullScreen {
 		x = 1 // room for the grid's edge
 	}
 	r.header(v, l, x)
@@ -156,7 +155,7 @@ func (r *renderer) render(v *view) {
 }
 
 func (r *renderer) indent(width int) int {
-	if r.flushLeft {
+	if !r.fullScreen {
 		return 0
 	}
 	return (r.width - width) / 2
@@ -164,11 +163,17 @@ func (r *renderer) indent(width int) int {
 
 func (r *renderer) header(v *view, l layout, x int) {
 	var score, best, rules phrase
-	if score.add(r.text.score).number(v.score); v.points > 0 {
-		score.add(" +").number(v.points)
-	}
-	if !v.replaying {
+	room := r.width - x
+	if v.replaying {
+		best.add(r.text.replay).number(v.replayed).add("/").number(v.replayLength)
+	} else {
 		best.add(r.text.best).number(v.best)
+	}
+	if l != compactLayout {
+		room = l.width() - textWidth(best.text()) - 1
+	}
+	if score.add(r.text.score).number(v.score); v.points > 0 && textWidth(score.text())+2+digits(v.points) <= room {
+		score.add(" +").number(v.points)
 	}
 	r.put(x, 1, plain, score.text())
 	if l == compactLayout {
@@ -225,7 +230,7 @@ func (r *renderer) tile(v *view, l layout, i, x, y int) {
 // footer writes the status, any notices and the keys. Where rows are short,
 // the later ones lose.
 func (r *renderer) footer(v *view, l layout) {
-	y, t := headerRows+l.height(), r.text
+	y, t := headerRows+l.height(), &r.text
 	var status phrase
 	keys := &t.playKeys
 	switch {
@@ -235,8 +240,6 @@ func (r *renderer) footer(v *view, l layout) {
 		keys = &t.overKeys
 	case v.speed > 0:
 		keys = &t.autoKeys
-	case r.vi:
-		keys = &t.viKeys
 	}
 	switch d, hinted := v.hint.direction(); {
 	case v.asking == keyNew:
@@ -253,19 +256,19 @@ func (r *renderer) footer(v *view, l layout) {
 		status.add(t.thinking)
 	case hinted:
 		status.add(t.hint).add(t.directions[d])
-	case v.replaying:
-		status.add(t.replay).number(v.replayed).add("/").number(v.replayLength)
 	case v.speed > 0:
 		status.add(t.autoplay).number(v.speed)
 	case r.height-y > 2:
 		y++ // keeps the keys from jumping when a status appears
 	}
 	y = r.paragraph(y, bold, status.text())
-	if v.saveErr != nil {
-		y = r.paragraph(y, plain, t.notSaved+printable(v.saveErr.Error()))
+	narrow := r.width < largeLayout.width()
+	if v.saveErr != nil && narrow {
+		y = r.paragraph(y, plain, t.notSaved)
+	} else if v.saveErr != nil {
+		y = r.paragraph(y, plain, t.notSaved+": "+printable(v.saveErr.Error()))
 	}
-	y = r.paragraph(y, plain, v.notice)
-	if r.width < largeLayout.width() {
+	if y = r.paragraph(y, plain, v.notice); narrow {
 		r.paragraph(y, plain, keys[1])
 	} else {
 		r.paragraph(y, plain, keys[0])

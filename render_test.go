@@ -141,14 +141,39 @@ func TestColorsKeepToTheDisplay(t *testing.T) {
 	}
 }
 
-func TestScreenIsNeverBlankDuringAFrame(t *testing.T) {
+func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {20, 8}} {
-		s, v := testScreen(displays[0], &english, false, size[0], size[1]), view{board: crowded}
+		s, v := testScreen(displays[0], &english, false, size[0], size[1]), view{board: crowded, newest: -1}
 		e := shown(t, s, v)
+		whole := len(strings.Fields(e.text()))
 		for _, c := range s.frame(v) {
-			if e.feed([]byte{c}); !strings.Contains(e.text(), "8192") && !strings.Contains(e.text(), "16 ") && !strings.Contains(e.text(), "Score") {
-				t.Fatalf("blank:\n%s", e.text())
+			if e.feed([]byte{c}); len(strings.Fields(e.text())) < whole/2 {
+				t.Fatalf("half blank:\n%s", e.text())
 			}
+		}
+	}
+}
+
+func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
+	for want, v := range map[string]view{
+		"Autoplay? y/n Scoring stops here.":        {asking: keyAuto},
+		"Game not being saved u undo n new q quit": {saveErr: errNoHome},
+		"Hint: left Game not being saved":          {saveErr: errNoHome, hint: keyLeft},
+		"Best 0 Score 8388612 .":                   {score: 8388612, points: 2097152},
+	} {
+		wantText(t, strings.Join(strings.Fields(shown(t, testScreen(display{}, &english, false, 20, 8), v).text()), " "), want)
+	}
+}
+
+func TestDiffKeepsToItsByteBudget(t *testing.T) {
+	views := randomViews(1, 2000, false)
+	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {}: 70} {
+		s, total := testScreen(d, &english, true, 80, 24), 0
+		for _, v := range views {
+			total += len(s.frame(v))
+		}
+		if total > budget*len(views) {
+			t.Errorf("%+v: %d bytes a move", d, total/len(views))
 		}
 	}
 }

@@ -152,7 +152,7 @@ func TestRemovedFileIsWrittenAgain(t *testing.T) {
 
 func TestDamagedStateIsSetAsideAndLaterVersionsLeftAlone(t *testing.T) {
 	u := newUser(t)
-	for _, aside := range []string{".damaged", ".damaged-2"} {
+	for _, aside := range []string{".bad", ".bad-2"} {
 		game, scores := u.plant("jx"+aside), writeFile(t, u.state("scores"), "2048 scores 1\n"+aside)
 		onPTY(t, u.command(binary)).see("original.game" + aside + " (original.game:4: ").see("scores" + aside + " (scores:2: ").send("q").wantExit(0)
 		wantFile(t, game+aside, header42+"jx"+aside)

@@ -16,7 +16,7 @@ type language struct {
 	autoplay, replay                           string
 
 	// Each help text has a form for the wide layouts and one for 20 columns.
-	playKeys, viKeys, overKeys, autoKeys, replayKeys [2]string
+	playKeys, overKeys, autoKeys, replayKeys [2]string
 
 	notSaved, scoresNotSaved, movedAside, takenOver, needRoom, useSSHTerminal string
 
@@ -30,7 +30,7 @@ var english = language{
 	win:        "You win!",
 	over:       "Game over",
 	askNew:     "New game? y/n",
-	askAuto:    "Autoplay? y/n  From here on it won't count for the scores.",
+	askAuto:    "Autoplay? y/n  Scoring stops here.",
 	thinking:   "Thinking...",
 	hint:       "Hint: ",
 	directions: [...]string{"up", "left", "down", "right"},
@@ -38,12 +38,11 @@ var english = language{
 	replay:     "Replay ",
 
 	playKeys:   [2]string{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
-	viKeys:     [2]string{"arrows, wasd or hjkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
 	overKeys:   [2]string{"u undo   n new   q quit", "u undo n new q quit"},
 	autoKeys:   [2]string{"p stop   + faster   - slower", "p stop +/- speed"},
 	replayKeys: [2]string{"left, right step   p play or pause\n+ faster   - slower   q quit", "a/d step p play q\n+/- speed"},
 
-	notSaved:       "Game not being saved: ",
+	notSaved:       "Game not being saved",
 	scoresNotSaved: "Scores not saved: ",
 	movedAside:     "Damaged, moved to ",
 	takenOver:      "this game was taken over by another session or program",
@@ -61,7 +60,7 @@ var chinese = language{
 	win:        "你赢了！",
 	over:       "游戏结束",
 	askNew:     "开始新局？y/n",
-	askAuto:    "自动游戏？y/n  之后的得分不计入排行榜。",
+	askAuto:    "自动游戏？y/n  之后的得分不计入成绩",
 	thinking:   "思考中...",
 	hint:       "提示：",
 	directions: [...]string{"向上", "向左", "向下", "向右"},
@@ -69,12 +68,11 @@ var chinese = language{
 	replay:     "回放 ",
 
 	playKeys:   [2]string{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出", "u撤销 n新局 q退出\n?提示 p自动"},
-	viKeys:     [2]string{"方向键、wasd 或 hjkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出", "u撤销 n新局 q退出\n?提示 p自动"},
 	overKeys:   [2]string{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
 	autoKeys:   [2]string{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
 	replayKeys: [2]string{"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出", "a/d单步 p播放 q退出\n+加速 -减速"},
 
-	notSaved:       "游戏未保存：",
+	notSaved:       "游戏未保存",
 	scoresNotSaved: "排行榜未保存：",
 	movedAside:     "文件已损坏，已移至 ",
 	takenOver:      "本局已被另一个会话或程序接管",
