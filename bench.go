@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"os"
 	"os/signal"
@@ -25,7 +26,7 @@ func (s *solver) playOut(g *game) result {
 type benchGame struct {
 	index uint32
 	result
-	cpu time.Duration
+	cpu time.Duration // so far: an interrupt must not charge for the games that it cuts short
 }
 
 // startGames plays the games on every core, and delivers them as they end.
@@ -50,47 +51,40 @@ func cpuTime() time.Duration {
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
-func bench(o *options) (err error) {
+func bench(o *options) error {
 	interrupts := make(chan os.Signal, 1)
-	signal.Notify(interrupts, unix.SIGINT, unix.SIGTERM)
+	notify(interrupts)
 	progress := func(text string) {
 		if isTerminal(stderr) {
 			_ = writeAll(stderr, []byte("\r"+padRight(text, 50)+"\r"))
 		}
 	}
 	var total tally
-	early := map[uint32]result{} // games that ended before an earlier seed's
-	printGame := func(index uint32) error {
-		r := early[index]
-		delete(early, index)
-		return output([]byte(decimal(o.setup.seed+index) + " " + decimal(r.score) + " " + decimal(r.largest) + " " + decimal(r.moves) + "\n"))
-	}
+	var interrupted, unwritten error
+	waiting := map[uint32]result{} // for the game of an earlier seed
 	finished := startGames(o)
-	for next := uint32(0); next < o.games && err == nil; {
+	for next := uint32(0); next < o.games && interrupted == nil && unwritten == nil; {
 		progress(decimal(total.games) + " of " + decimal(o.games) + " games played")
 		select {
 		case g := <-finished:
 			total.add(g)
-			early[g.index] = g.result
+			waiting[g.index] = g.result
 		case s := <-interrupts:
 			signal.Stop(interrupts)
-			err = killedBy(s.(unix.Signal))
+			interrupted = killedBy(s.(unix.Signal))
 		}
 		progress("")
-		// After an interrupt, the missing games are not waited for.
-		for len(early) > 0 {
-			if _, ready := early[next]; ready {
-				if err := printGame(next); err != nil {
-					return err
-				}
-			} else if err == nil {
+		for ; len(waiting) > 0 && unwritten == nil; next++ {
+			if r, ready := waiting[next]; ready {
+				delete(waiting, next)
+				unwritten = output([]byte(decimal(o.setup.seed+next) + " " + decimal(r.score) + " " + decimal(r.largest) + " " + decimal(r.moves) + "\n"))
+			} else if interrupted == nil {
 				break
 			}
-			next++
 		}
 	}
 	_ = writeAll(stderr, []byte(total.summary()))
-	return err
+	return cmp.Or(interrupted, unwritten)
 }
 
 type tally struct {

@@ -53,19 +53,18 @@ func compat(t *terminal, seed uint32) error {
 	}
 }
 
-// compatPrompt prints text and reads a byte. The C program never sees the
-// bytes that its terminal turns into signals, so neither does the caller.
+// compatPrompt prints text and reads a byte. The C program never sees the bytes
+// that its terminal takes for signals and flow control, so neither does the caller.
 func compatPrompt(t *terminal, text string) (byte, error) {
+	const terminalsOwn = "\x03\x11\x13\x1a\x1c" // Ctrl-C, Q, S, Z and \
 	t.queued = append(t.queued, text...)
 	for {
 		c, err := t.readByte()
-		switch k := key(c); {
-		case err != nil || !t.interactive || k != ctrlC && k != ctrlZ && k != ctrlBackslash:
+		if err != nil || !t.interactive || strings.IndexByte(terminalsOwn, c) < 0 {
 			return c, err
-		case k == ctrlC:
+		} else if key(c) == ctrlC {
 			return c, killedBy(unix.SIGINT)
-		}
-		if err := t.control(key(c)); err != nil {
+		} else if err := t.control(key(c)); err != nil {
 			return c, err
 		}
 	}

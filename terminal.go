@@ -63,40 +63,49 @@ func withTerminal(fullScreen bool, use func(*terminal) error) error {
 }
 
 func (t *terminal) enter() error {
-	if !t.interactive {
-		return nil
-	}
 	// In the background this stops until fg. Any sooner, the settings to save
 	// would be those of the shell's prompt.
-	for drain(stdin) == unix.EINTR {
+	for t.interactive && drain(stdin) == unix.EINTR {
+	}
+	notify(t.signals, unix.SIGWINCH, unix.SIGCONT)
+	if !t.interactive {
+		return nil
 	}
 	saved, err := unix.IoctlGetTermios(stdin, getTermios)
 	if err != nil {
 		return errors.New("cannot read the terminal's settings: " + err.Error())
 	}
-	for _, s := range []os.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT, unix.SIGWINCH, unix.SIGCONT} {
-		if !signal.Ignored(s) {
-			signal.Notify(t.signals, s)
-		}
-	}
 	t.saved.Store(saved)
 	return t.makeRaw()
 }
 
+// notify catches the signals that end a program, and some more. Any that was
+// ignored at the start stays so.
+func notify(signals chan<- os.Signal, more ...os.Signal) {
+	for _, s := range append(more, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT) {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+}
+
 func (t *terminal) makeRaw() error {
+	if !t.interactive {
+		return nil
+	}
 	if _, err := term.MakeRaw(stdin); err != nil {
 		return errors.New("cannot enter raw mode: " + err.Error())
 	}
 	if t.fullScreen {
 		return output([]byte(enterScreen))
 	}
-	// Line-by-line output keeps the terminal's own newlines and flow control,
-	// also for whatever stands after us in a pipeline.
+	// Line-by-line output keeps the terminal's own newlines, also for whatever
+	// stands after us in a pipeline.
 	settings, err := unix.IoctlGetTermios(stdin, getTermios)
 	if err != nil {
 		return err
 	}
-	settings.Iflag, settings.Oflag = t.saved.Load().Iflag, t.saved.Load().Oflag
+	settings.Oflag = t.saved.Load().Oflag
 	return unix.IoctlSetTermios(stdin, setTermios, settings)
 }
 
@@ -121,9 +130,11 @@ func (t *terminal) forwardSignals() {
 		s := received.(unix.Signal)
 		_ = writeAll(t.wakePipe[1], []byte{byte(s)})
 		if s != unix.SIGWINCH && s != unix.SIGCONT {
-			// The main loop exits long before this, unless it is stuck writing
-			// to a terminal that takes nothing.
-			time.Sleep(time.Second)
+			// The main loop exits long before this, unless it is stuck on a disk
+			// or on a terminal that takes nothing.
+			if time.Sleep(time.Second); t.writable() {
+				t.leave()
+			}
 			t.restoreSettings()
 			exit(killedBy(s))
 		}

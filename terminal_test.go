@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -206,8 +207,10 @@ func TestHangUpEndsIt(t *testing.T) {
 	for _, trap := range []string{"", "trap '' HUP;"} {
 		for _, args := range []string{"", "--compat", "--trace"} {
 			p := onPTY(t, newUser(t).command("sh", "-c", trap+`exec "$0" `+args, binary)).awaitRawMode()
-			if p.master.Close(); p.wait() == 128+int(unix.SIGKILL) {
-				t.Errorf("%s %s: it never left", trap, args)
+			p.master.Close()
+			// It may notice the end of input, a failed write, the signal or the closed output first.
+			if status := p.wait(); !slices.Contains([]int{0, 1, 129, 141}, status) {
+				t.Errorf("%s %s: status %d", trap, args, status)
 			}
 		}
 	}
@@ -230,6 +233,33 @@ func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
 	p.cmd.Process.Signal(unix.SIGTERM)
 	if p.cmd.Wait(); statusOf(p.cmd) != 143 || p.settings() != p.before {
 		t.Errorf("status %d, settings %+v", statusOf(p.cmd), p.settings())
+	}
+}
+
+func TestSignalRestoresTheScreenWhileTheDiskIsStuck(t *testing.T) {
+	u := newUser(t)
+	p := u.play()
+	dir, err := os.Open(u.state(""))
+	check(t, err)
+	defer dir.Close()
+	check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
+	p.send("a")
+	time.Sleep(50 * time.Millisecond)
+	p.cmd.Process.Signal(unix.SIGTERM)
+	p.wantExit(143)
+}
+
+func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
+	for _, args := range []string{"--no-save", "--trace", "--compat", "--bench=9999 --effort=1"} {
+		cmd := newUser(t).command(binary, strings.Fields(args)...)
+		cmd.StdinPipe()
+		out, _ := cmd.StdoutPipe()
+		check(t, cmd.Start())
+		out.Read(make([]byte, 1))
+		cmd.Process.Signal(unix.SIGQUIT)
+		if cmd.Wait(); statusOf(cmd) != 131 {
+			t.Errorf("%s: status %d", args, statusOf(cmd))
+		}
 	}
 }
 

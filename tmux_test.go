@@ -76,5 +76,6 @@ func TestJobControl(t *testing.T) {
 	p.keys("stty -g | cmp - before && echo sa''me", "Enter").see("same")
 	p.keys("clear; $GAME", "Enter").see("q quit").keys("C-z").see("Stopped").keys("kill %%", "Enter").see("Terminated")
 	p.keys("clear; $GAME --compat", "Enter").see("chenxin").keys("C-z").see("Stopped")
-	p.keys("clear; fg; echo status $?", "Enter").see("--compat").keys("j", "k").see("chenxin").keys("C-c").see("status 130")
+	p.keys("clear; echo resu''ming; fg; echo status $?", "Enter").see("resuming\n$GAME --compat")
+	p.keys("j", "k").see("chenxin").keys("C-c").see("status 130")
 }
