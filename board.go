@@ -78,8 +78,14 @@ func (b board) canMove(d direction) bool {
 	return changed
 }
 
+// dead reports whether the board has no gap and no equal neighbours.
 func (b *board) dead() bool {
-	return !b.canMove(up) && !b.canMove(left) && !b.canMove(down) && !b.canMove(right)
+	for i, tile := range b {
+		if tile == 0 || i%side > 0 && tile == b[i-1] || i >= side && tile == b[i-side] {
+			return false
+		}
+	}
+	return true
 }
 
 func (b *board) largest() (tile int) {

@@ -87,6 +87,7 @@ type game struct {
 	random  stream
 	history []step
 	undos   int
+	ending  result // the best game over that was undone
 
 	helped     bool
 	beforeHelp result
@@ -155,6 +156,9 @@ func (g *game) undo() bool {
 	if len(g.history) == 0 {
 		return false
 	}
+	if !g.helped && g.board.dead() {
+		g.ending = g.result()
+	}
 	before := g.lastStep()
 	for i, r := range &before.ranks {
 		g.board[i] = 1 << r &^ 1
@@ -183,9 +187,13 @@ func (g *game) markHelped() {
 	}
 }
 
+// result is the game as it stands, unless it once ended higher.
 func (g *game) result() result {
-	if g.helped {
+	switch {
+	case g.helped:
 		return g.beforeHelp
+	case g.ending.score > g.score:
+		return result{g.ending.score, g.ending.largest, g.ending.moves, g.undos}
 	}
 	return result{g.score, g.board.largest(), len(g.history), g.undos}
 }

@@ -63,7 +63,7 @@ func cutWord(line string) (word, rest string) {
 func signature(kind string) string { return "2048 " + kind + " " + decimal(formatVersion) }
 
 // openText checks that text starts "2048 KIND VERSION", and returns a reader of
-// the lines after that. Text with no lines gives neither reader nor error.
+// the lines after that. Blank text gives neither reader nor error.
 func openText(file, text, kind string) (*lineReader, error) {
 	r := &lineReader{file: file, rest: strings.TrimPrefix(text, "\ufeff")}
 	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
@@ -81,7 +81,7 @@ func openText(file, text, kind string) (*lineReader, error) {
 		return nil, f
 	case len(text) > maxFileSize:
 		return nil, r.fault("the file is larger than the limit of 4 MiB")
-	case line == "":
+	case strings.Trim(text, blanks+"\r\n\ufeff") == "":
 		return nil, nil
 	case !ours:
 		return nil, r.fault("not a 2048 " + kind + " file: it should start " + quote(signature(kind)))

@@ -64,6 +64,7 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 
 func TestFaultsNameFileLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
+		"# my notes":                           `f:1: not a 2048 game file`,
 		"hello":                                `f:1: not a 2048 game file`,
 		"2048 scores 1\n":                      `f:1: not a 2048 game file`,
 		"\n2048 game 2\nwho knows":             `f:2: version 2 is from a later release`,

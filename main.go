@@ -143,10 +143,14 @@ func replay(o *options) error {
 func play(s *session, o *options) error {
 	fullScreen := onTerminal() && os.Getenv("TERM") != "dumb"
 	err := withTerminal(fullScreen, func(t *terminal) error { return playLoop(t, s, o) })
-	if s.close() {
+	s.notice = ""
+	if taken := s.change(s.record); taken == nil {
 		_ = output([]byte(o.text.farewell(s.game))) // after a hang-up no one is there
 	} else if err == io.EOF {
-		warn(s.takenOver().Error())
+		warn(taken.Error())
+	}
+	if s.notice != "" {
+		warn(s.notice)
 	}
 	return err
 }

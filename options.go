@@ -194,7 +194,7 @@ func containsAny(s string, parts ...string) bool {
 
 func localeLanguage(env environment) *language {
 	locale := cmp.Or(env("LC_ALL"), env("LC_MESSAGES"), env("LANG"))
-	charset := cmp.Or(env("LC_ALL"), env("LC_CTYPE"), locale)
+	charset := cmp.Or(env("LC_ALL"), env("LC_CTYPE"), env("LANG"), locale)
 	if strings.HasPrefix(locale, "zh") && containsAny(lowerString(charset), "utf-8", "utf8") {
 		return &chinese
 	}

@@ -75,7 +75,7 @@ func TestDisplayFromTheEnvironment(t *testing.T) {
 func TestLanguageFromTheLocale(t *testing.T) {
 	for settings, want := range map[string]*language{
 		"": &english, "LANG=zh_CN.UTF-8": &chinese, "LANG=zh_TW.utf8": &chinese, "LANG=zh_CN.GBK": &english, "LANG=zh_CN": &english,
-		"LANG=zh_CN.UTF-8 LC_ALL=C": &english, "LANG=zh_CN.UTF-8 LC_CTYPE=C": &english,
+		"LANG=zh_CN.GBK LC_MESSAGES=zh_CN.UTF-8": &english, "LANG=zh_CN.UTF-8 LC_ALL=C": &english, "LANG=zh_CN.UTF-8 LC_CTYPE=C": &english,
 		"LANG=en_US.UTF-8 LC_MESSAGES=zh_CN.UTF-8": &chinese, "LANG=zh_CN.UTF-8 LC_MESSAGES=en_US.UTF-8": &english,
 	} {
 		if localeLanguage(environmentOf(settings)) != want {

@@ -20,12 +20,13 @@ const (
 type entry struct {
 	rules rules
 	result
-	date string
-	seed uint32
+	date   string
+	seed   uint32
+	helped bool // not stored
 }
 
 func newEntry(g *game, unixTime int64) entry {
-	return entry{g.rules, g.result(), utcDate(unixTime), g.seed}
+	return entry{g.rules, g.result(), utcDate(unixTime), g.seed, g.helped}
 }
 
 // utcDate does without package time's calendar, which brings in 40 kB of time zone code.
@@ -50,19 +51,17 @@ func (e entry) fields() [7]string {
 // A scoreTable holds every rule set's entries, the highest score first.
 type scoreTable []entry
 
-// add enters a game, and reports whether that changed the table. A game that
-// is there already keeps one entry, the higher.
-func (t *scoreTable) add(e entry) bool {
-	if e.moves == 0 || e.score == 0 {
-		return false
-	}
+// add enters a game in place of any earlier entry for it, and reports whether
+// that changed the table. A helped game's entry is final.
+func (t *scoreTable) add(e entry) (changed bool) {
 	if i := slices.IndexFunc(*t, func(old entry) bool { return old.rules == e.rules && old.seed == e.seed }); i >= 0 {
-		old := (*t)[i]
-		e.undos = max(e.undos, old.undos) // a rewritten game file forgets its undos
-		if old.score > e.score || old.result == e.result {
+		if e.helped || (*t)[i].result == e.result {
 			return false
 		}
-		*t = slices.Delete(*t, i, i+1)
+		*t, changed = slices.Delete(*t, i, i+1), true
+	}
+	if e.moves == 0 || e.score == 0 {
+		return changed
 	}
 	place := 0
 	for place < len(*t) && (*t)[place].score >= e.score {
@@ -169,17 +168,19 @@ func (s *session) record() {
 	if !s.ranked {
 		return
 	}
-	s.entries.add(newEntry(s.game, time.Now().Unix()))
+	s.unsaved = append(s.unsaved, newEntry(s.game, time.Now().Unix()))
 	table, ok := s.loadScores(s.save.dir)
 	changed := false
-	for _, e := range s.entries {
+	for _, e := range s.unsaved {
 		changed = table.add(e) || changed
 	}
 	if ok && changed {
 		if err := s.save.dir.replace(scoresName, table.format(), ""); err != nil {
 			s.notify(s.text.scoresNotSaved + err.Error())
+			return
 		}
 	}
+	s.unsaved = s.unsaved[:0]
 }
 
 // printScores changes nothing. If a file is bad, it still prints the rest.

@@ -27,7 +27,7 @@ func finishGame(n int) error {
 	s.ranked = true
 	if s.save, err = takeOver(dir, decimal(n)+".game", "", true); err == nil {
 		io.ReadAll(os.Stdin)
-		s.close()
+		err = s.change(s.record)
 	}
 	return err
 }
@@ -52,26 +52,20 @@ sum         1302      512    433      0  2026-12-25  4294967295
 func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
 	var table scoreTable
-	best := map[setup]entry{}
-	for _, score := range r.Perm(500) {
-		e := entry{rules: ruleSets[r.Intn(4)], result: result{score: score + 1, moves: 1}, seed: uint32(r.Intn(30))}
+	var all []entry
+	for score := range 500 {
+		e := entry{rules: ruleSets[r.Intn(4)], result: result{score: 1 + score*7919%500, moves: 1}, seed: uint32(score)}
 		before := slices.Clone(table)
 		if changed := table.add(e); changed == slices.Equal(before, table) {
 			t.Fatalf("add said %v", changed)
 		}
-		if id := (setup{rules: e.rules, seed: e.seed}); e.score > best[id].score {
-			best[id] = e
-		}
+		all = append(all, e)
 	}
 	for _, rules := range ruleSets {
-		var want []entry
-		for id, e := range best {
-			if id.rules == rules {
-				want = append(want, e)
-			}
-		}
+		others := func(e entry) bool { return e.rules != rules }
+		want := slices.DeleteFunc(slices.Clone(all), others)
 		slices.SortFunc(want, func(a, b entry) int { return cmp.Compare(b.score, a.score) })
-		if got := slices.DeleteFunc(slices.Clone(table), func(e entry) bool { return e.rules != rules }); !slices.Equal(got, want[:10]) {
+		if got := slices.DeleteFunc(slices.Clone(table), others); !slices.Equal(got, want[:10]) {
 			t.Errorf("%s: %+v", rules.name, got)
 		}
 	}

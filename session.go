@@ -15,10 +15,10 @@ type session struct {
 	text *language
 	best int
 
-	save    *saveFile  // nil if the game has no file
-	saveErr error      // why the file is behind the game
-	ranked  bool       // the game enters the scores
-	entries scoreTable // this run's best, in case the disk had no room for them
+	save    *saveFile // nil if the game has no file
+	saveErr error     // why the file is behind the game
+	ranked  bool      // the game enters the scores
+	unsaved []entry   // for the scores, once the disk has room
 
 	dirty      bool // the screen is behind the session
 	asking     key  // the key that waits for a y
@@ -67,19 +67,12 @@ func (s *session) change(apply func()) error {
 	s.save.dir.lock()
 	defer s.save.dir.unlock()
 	if s.save.taken() {
-		return s.takenOver()
+		return errors.New(s.save.dir.prefix + s.save.name + ": " + s.text.takenOver)
 	}
 	apply()
 	s.saveErr = s.save.flush(s.game)
 	return nil
 }
-
-func (s *session) takenOver() error {
-	return errors.New(s.save.dir.prefix + s.save.name + ": " + s.text.takenOver)
-}
-
-// close enters the game in the scores, and reports whether it was still ours.
-func (s *session) close() bool { return s.change(s.record) == nil }
 
 func (s *session) obey(k key) {
 	_, moves := k.direction()
@@ -142,17 +135,19 @@ func (s *session) log(k key) {
 // markHelped comes before the player sees anything of the solver's.
 func (s *session) markHelped() {
 	if !s.game.helped {
+		s.record()
 		s.game.markHelped()
 		s.log(keyHint)
-		s.record()
 	}
 }
 
 func (s *session) restart() {
 	s.record()
 	if s.save != nil {
-		// An unplayed game does not push out a played one: n twice loses nothing.
-		s.save.keepOld = s.save.keepOld || len(s.game.history)+s.game.undos > 0
+		// A mere deal does not push out an earlier game: n twice loses nothing.
+		_, noneKept := s.save.dir.stat(s.save.name + ".old")
+		mereDeal := len(s.game.history)+s.game.undos == 0 && s.game.start == board{}
+		s.save.keepOld = s.save.keepOld || !mereDeal || noneKept != nil
 		s.save.rewrite = true
 	}
 	s.game.reset(setup{rules: s.game.rules, seed: rand.Uint32()})

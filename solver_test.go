@@ -84,10 +84,11 @@ func TestALiveBoardOutranksADeadOne(t *testing.T) {
 
 func TestItAvoidsAMoveThatIsSureToLose(t *testing.T) {
 	r, s, traps := rand.New(rand.NewSource(1)), newSolver(testTables(), 2), 0
+	g := new(game)
 	for range 20000 {
 		b := randomBoard(r, 1, 9)
 		survives := func(d direction) bool {
-			g := newGame(setup{rules: original, start: b})
+			g.reset(setup{rules: original, start: b})
 			return g.move(d) && !g.board.dead() // a full board leaves the new tile no choice
 		}
 		d, ok := s.bestMove(b, 0)
@@ -116,6 +117,18 @@ func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
 			t.Fatalf("%v: %c, then %c", g.board, want.key(), got.key())
 		}
 		g.move(got)
+	}
+}
+
+func TestCancelCutsASearchShort(t *testing.T) {
+	// At this effort the search would otherwise outlast the test.
+	a := adviser{solver: newSolver(testTables(), maxEffort+4), answers: make(chan answer, 1), wake: func() {}}
+	b := board{2, 0, 0, 0, 4}
+	if a.advise(b, 10) != keyNone {
+		t.Fatal("it answered without searching")
+	}
+	if a.cancel(); a.busy || a.solver.limit >= 0 {
+		t.Errorf("it ran on for %d positions", a.solver.visited)
 	}
 }
 

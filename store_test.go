@@ -4,6 +4,7 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"math/rand"
 	"os"
 	"os/exec"
@@ -71,6 +72,9 @@ func TestNamedSave(t *testing.T) {
 	if wantFile(t, file+".old", header42+"jjuuj?k"); !strings.HasSuffix(readFile(t, file), "\nmoves ") {
 		t.Error("n did not start a new file")
 	}
+	puzzle := string(formatGame(newGame(setup{original, 1, nearlyOver})))
+	u.pipe("n", "--save", writeFile(t, file, puzzle))
+	wantFile(t, file+".old", puzzle)
 }
 
 func TestBadNamedFileIsLeftAlone(t *testing.T) {
@@ -286,6 +290,33 @@ func TestAGameCountsOnceHoweverItEnds(t *testing.T) {
 	u.play().send("?").see("Hint: ").send("sdwasdwasdwasdwq").wantExit(0)
 	u.play().send("nyq").wantExit(0)
 	wantRows(won, "original 4 4 1 0 42")
+}
+
+func TestAnEntryDependsOnTheKeysAlone(t *testing.T) {
+	keys := playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 1e6)
+	for _, moves := range []int{30, len(keys)} {
+		want := played(seed42, keys[:5]).result()
+		if moves == len(keys) { // a game over stands, though it was undone
+			want = played(seed42, keys).result()
+		}
+		for _, quitHalfWay := range []bool{false, true} {
+			u := newUser(t)
+			if u.plant(keys[:moves]); quitHalfWay {
+				u.play().send("q").wantExit(0)
+			}
+			u.play().send(strings.Repeat("u", moves-5) + "nyq").wantExit(0)
+			if got := u.scores(); len(got) != 1 || got[0] != fmt.Sprint("original ", want.score, want.largest, want.moves, moves-5, 42) {
+				t.Errorf("%d moves, quit %v: %q", moves, quitHalfWay, got)
+			}
+		}
+	}
+}
+
+func TestTroubleAtExitIsReported(t *testing.T) {
+	u := newUser(t)
+	p := u.play()
+	writeFile(t, u.state("scores"), "junk")
+	wantText(t, p.send("q").wantExit(0).output(), "2048: Damaged, moved to scores.bad")
 }
 
 func TestTwentyProcessesFinishAtOnce(t *testing.T) {
