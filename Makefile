@@ -1,6 +1,8 @@
 PREFIX ?= /usr/local
 GO ?= go
+PROGRAM = 2048
 ARCHES = amd64 arm64 arm 386 riscv64
+BASELINES = GOAMD64=v1 GOARM64=v8.0 GOARM=6 GO386=sse2 GORISCV64=rva20u64
 STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
 WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(ORIGINAL)')
@@ -15,7 +17,7 @@ RELEASE = -ldflags='-s -w -buildid= $(FUNCALIGN)' -gcflags='all=-l' -gcflags='20
 .PHONY: build test lint size compare bench install dist clean
 
 build:
-	$(BUILD) $(RELEASE) -o 2048 .
+	$(BUILD) $(RELEASE) -o $(PROGRAM) .
 
 test:
 	$(GO) test ./...
@@ -29,7 +31,7 @@ size: build
 	@set -e; dir=$$(mktemp -d); trap 'rm -rf "$$dir"' EXIT; \
 	echo 'package main; func main() {}' >$$dir/empty.go; \
 	$(BUILD) $(PLAIN) -o $$dir/empty $$dir/empty.go; $(BUILD) $(PLAIN) -o $$dir/plain .; \
-	empty=$$(wc -c <$$dir/empty) plain=$$(wc -c <$$dir/plain) release=$$(wc -c <2048); \
+	empty=$$(wc -c <$$dir/empty) plain=$$(wc -c <$$dir/plain) release=$$(wc -c <$(PROGRAM)); \
 	limit=$$((empty * 145 / 100)); \
 	echo "bytes: empty program $$empty, limit $$limit, plain build $$plain, release build $$release"; \
 	test $$plain -le $$limit; test $$release -lt $$plain
@@ -43,7 +45,7 @@ bench:
 
 install: build
 	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/man/man6'
-	install -m 755 2048 '$(DESTDIR)$(PREFIX)/bin/2048'
+	install -m 755 $(PROGRAM) '$(DESTDIR)$(PREFIX)/bin/2048'
 	install -m 644 2048.6 '$(DESTDIR)$(PREFIX)/share/man/man6/2048.6'
 
 # Times, owners, modes and order are fixed, so that checksums repeat. Needs GNU tar.
@@ -51,7 +53,7 @@ dist:
 	rm -rf dist
 	set -e; for arch in $(ARCHES); do \
 		name=2048-$(VERSION)-linux-$$arch; mkdir -p dist/$$name; \
-		GOOS=linux GOARCH=$$arch GOAMD64=v1 GOARM=6 $(BUILD) $(RELEASE) -o dist/$$name/2048 .; \
+		GOOS=linux GOARCH=$$arch $(BASELINES) $(BUILD) $(RELEASE) -o dist/$$name/2048 .; \
 		cp -R README.md 2048.6 docs dist/$$name; \
 		tar -C dist --format=ustar --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner \
 			--mode=u=rwX,go=rX,a-s -cf dist/$$name.tar $$name; \
@@ -60,4 +62,4 @@ dist:
 	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
 clean:
-	rm -rf 2048 dist
+	rm -rf $(PROGRAM) dist

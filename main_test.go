@@ -59,9 +59,9 @@ func panicIn(where string) {
 	}))
 }
 
-func build(source, output string, env ...string) error {
+func build(source, output string) error {
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -buildid=", "-o", output, ".")
-	cmd.Dir, cmd.Env = source, append(append(os.Environ(), "CGO_ENABLED=0"), env...)
+	cmd.Dir, cmd.Env = source, append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %v\n%s", err, out)
 	}

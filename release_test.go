@@ -79,7 +79,9 @@ func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
 		t.Run(arch, func(t *testing.T) {
 			qemu, u := need(t, "qemu-"+emulator), newUser(t)
 			foreign := filepath.Join(u.home, "2048")
-			check(t, build(".", foreign, "GOARCH="+arch))
+			if out, err := exec.Command(need(t, "make"), "build", "GOARCH="+arch, "PROGRAM="+foreign).CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, out)
+			}
 			command := []string{qemu, foreign}
 			version := pipeThrough(t, u.command(qemu, "--version"), "").stdout
 			if arch == "386" && runtime.GOARCH == "amd64" && regexp.MustCompile(`version \d\.`).MatchString(version) {
