@@ -58,9 +58,9 @@ type weights struct {
 
 // tuned comes from TestTune.
 var tuned = weights{
-	edge:  lineWeights{empty: 3800, pair: 7400, disorder: 407, endMass: 141, middleMass: 110},
-	inner: lineWeights{empty: 840, pair: 9800, disorder: 393, endMass: 107, middleMass: 129},
-	death: 1500000, margin: 270000, rootMargin: 320000,
+	edge:  lineWeights{empty: 3600, pair: 5500, disorder: 347, endMass: 144, middleMass: 89},
+	inner: lineWeights{empty: 890, pair: 10900, disorder: 371, endMass: 93, middleMass: 110},
+	death: 1260000, margin: 315000, rootMargin: 270000,
 }
 
 func (w *lineWeights) value(ranks [side]int32) (value int32) {

@@ -53,7 +53,7 @@ func newSolver(t *tables, effort int) *solver {
 // deeper. Games are lost while many different tiles wait to merge, so each one
 // from 8 up earns half as much again.
 func (s *solver) budget(b *board) int {
-	tiles, budget := uint(0), 14<<(2*s.effort)
+	tiles, budget := uint(0), 11<<(2*s.effort)
 	for _, tile := range b {
 		tiles |= uint(tile)
 	}
