@@ -48,9 +48,10 @@ func (b *board) slide(d direction) {
 	for _, line := range &lines[d] {
 		free := 0
 		for _, cell := range &line {
-			if tile := b[cell]; tile != 0 {
-				b[cell] = 0
-				b[line[free]] = tile
+			tile := b[cell]
+			b[cell] = 0
+			b[line[free]] = tile
+			if tile != 0 {
 				free++
 			}
 		}

@@ -108,7 +108,6 @@ func parseScores(file, text string) (t scoreTable, _ error) {
 	if r == nil {
 		return nil, err
 	}
-	t = make(scoreTable, 0, keptScores+1)
 	for line := r.next(); line != ""; line = r.next() {
 		e, err := parseEntry(line)
 		if err != nil {
@@ -151,34 +150,33 @@ func (f *folder) loadScores() (scoreTable, error) {
 	return parseScores(f.prefix+scoresName, text)
 }
 
-// loadScores sets a damaged file aside. It is not ok if the file has to be left
-// alone, and then the screen says why.
-func (s *session) loadScores(dir *folder) (table scoreTable, ok bool) {
-	table, err := dir.loadScores()
+// loadScores sets a damaged file aside. It returns false if the file has to be
+// left alone, and then the screen says why.
+func (s *session) loadScores(dir *folder) bool {
+	var err error
+	s.scores, err = dir.loadScores()
 	if err = s.setAside(dir, scoresName, err); err != nil {
 		s.notify(s.text.scoresNotSaved + err.Error())
 	}
-	s.best = max(s.best, table.best(s.game.rules))
-	return table, err == nil
+	s.best = max(s.best, s.scores.best(s.game.rules))
+	return err == nil
 }
 
 // record enters the game in the scores. The caller holds the folder's lock.
 func (s *session) record() {
-	s.best = max(s.best, s.game.result().score)
-	if !s.ranked {
+	e := newEntry(s.game, time.Now().Unix())
+	if s.best = max(s.best, e.score); s.ranked && s.scores.add(e) {
+		s.unsaved = append(s.unsaved, e)
+	}
+	if len(s.unsaved) == 0 || !s.loadScores(s.save.dir) { // others may have added to it
 		return
 	}
-	s.unsaved = append(s.unsaved, newEntry(s.game, time.Now().Unix()))
-	table, ok := s.loadScores(s.save.dir)
-	changed := false
 	for _, e := range s.unsaved {
-		changed = table.add(e) || changed
+		s.scores.add(e)
 	}
-	if ok && changed {
-		if err := s.save.dir.replace(scoresName, table.format(), ""); err != nil {
-			s.notify(s.text.scoresNotSaved + err.Error())
-			return
-		}
+	if err := s.save.dir.replace(scoresName, s.scores.format(), ""); err != nil {
+		s.notify(s.text.scoresNotSaved + err.Error())
+		return
 	}
 	s.unsaved = s.unsaved[:0]
 }

@@ -15,10 +15,11 @@ type session struct {
 	text *language
 	best int
 
-	save    *saveFile // nil if the game has no file
-	saveErr error     // why the file is behind the game
-	ranked  bool      // the game enters the scores
-	unsaved []entry   // for the scores, once the disk has room
+	save    *saveFile  // nil if the game has no file
+	saveErr error      // why the file is behind the game
+	ranked  bool       // the game enters the scores
+	scores  scoreTable // as last read, to tell whether a game is worth entering
+	unsaved []entry    // for the scores, once the disk has room
 
 	dirty      bool // the screen is behind the session
 	asking     key  // the key that waits for a y

@@ -314,6 +314,7 @@ func TestAnEntryDependsOnTheKeysAlone(t *testing.T) {
 
 func TestTroubleAtExitIsReported(t *testing.T) {
 	u := newUser(t)
+	u.plant("j")
 	p := u.play()
 	writeFile(t, u.state("scores"), "junk")
 	wantText(t, p.send("q").wantExit(0).output(), "2048: Damaged, moved to scores.bad")
