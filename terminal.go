@@ -159,6 +159,11 @@ func (t *terminal) control(k key) error {
 		t.leave()
 		// With no shell to resume us, the kernel drops this and play goes on.
 		_ = unix.Kill(0, unix.SIGTSTP)
+		if group, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP); err == nil && group != unix.Getpgrp() {
+			// Woken in the background, perhaps to be killed. Another thread may
+			// have that signal, and needs a moment before enter stops us again.
+			time.Sleep(100 * time.Millisecond)
+		}
 		t.disturbed = true
 		return t.enter()
 	}
