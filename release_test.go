@@ -44,6 +44,11 @@ func TestOverOpenSSH(t *testing.T) {
 		return u.command(ssh, terminal, "-F", "none", "-i", "client", "-p", port, "-l", me.Username, "-o", "BatchMode=yes",
 			"-o", "IdentitiesOnly=yes", "-o", "UserKnownHostsFile="+u.home+"/known", "127.0.0.1", binary)
 	}
+	probe := login("-T")
+	probe.Args[len(probe.Args)-1] = "true"
+	if got := pipeThrough(t, probe, ""); got.status != 0 && os.Getenv("CI") == "" {
+		t.Skipf("%s cannot log in here: %s%s", me.Username, got.stderr, log())
+	}
 	u.plant("")
 	first := onPTY(t, login("-t")).see("q quit").send("\x1b[Dsd").seeBoard(played(seed42, "jkl"))
 	first.cmd.Process.Kill()
