@@ -3,6 +3,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -74,8 +75,26 @@ func TestJobControl(t *testing.T) {
 	p := openPane(t).keys("set -b; stty -g >before; $GAME &", "Enter").see("Stopped")
 	p.keys("fg", "Enter").see("q quit").keys("q").see("largest tile")
 	p.keys("stty -g | cmp - before && echo sa''me", "Enter").see("same")
-	p.keys("clear; $GAME", "Enter").see("q quit").keys("C-z").see("Stopped").keys("kill %%", "Enter").see("Terminated")
 	p.keys("clear; $GAME --compat", "Enter").see("chenxin").keys("C-z").see("Stopped")
 	p.keys("clear; echo resu''ming; fg; echo status $?", "Enter").see("resuming\n$GAME --compat")
 	p.keys("j", "k").see("chenxin").keys("C-c").see("status 130")
+}
+
+// Bash often fails to report that a stopped job has died, so this asks the kernel.
+func TestKillEndsASuspendedGame(t *testing.T) {
+	p := openPane(t).keys("$GAME", "Enter").see("q quit").keys("C-z").see("Stopped")
+	screen := p.keys("clear; echo pi''d $(jobs -p) en''d", "Enter").see(" end").text()
+	_, after, _ := strings.Cut(screen, "pid ")
+	state := func() string {
+		stat, err := os.ReadFile("/proc/" + strings.Fields(after)[0] + "/stat")
+		if err != nil || strings.Contains(string(stat), ") Z ") {
+			return "dead"
+		}
+		return string(stat)
+	}
+	if !strings.Contains(state(), ") T ") {
+		t.Fatalf("not suspended: %s\n%s", state(), screen)
+	}
+	p.keys("kill %%", "Enter")
+	eventually(t, func() bool { return state() == "dead" }, state)
 }
