@@ -54,8 +54,9 @@ func cpuTime() time.Duration {
 func bench(o *options) error {
 	interrupts := make(chan os.Signal, 1)
 	notify(interrupts)
+	watched := isTerminal(stderr)
 	progress := func(text string) {
-		if isTerminal(stderr) {
+		if watched {
 			_ = writeAll(stderr, []byte("\r"+padRight(text, 50)+"\r"))
 		}
 	}

@@ -105,3 +105,6 @@ func (b *board) sum() (total int) {
 
 // rank is a tile's power of two: 1 for a 2, 11 for 2048, 0 for an empty cell.
 func rank(tile int) int { return bits.Len(uint(tile) >> 1) }
+
+// tileOfRank is the inverse of rank.
+func tileOfRank(r int) int { return 1 << r &^ 1 }

@@ -22,7 +22,7 @@ func (e fileError) Error() string { return e.file + ": " + e.cause.Error() }
 // failedWith reports whether err is a fileError with one of the causes.
 func failedWith(err error, causes ...error) bool {
 	e, _ := err.(fileError)
-	for _, cause := range causes {
+	for _, cause := range causes { // slices.Contains would grow the binary
 		if e.cause == cause {
 			return true
 		}

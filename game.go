@@ -161,7 +161,7 @@ func (g *game) undo() bool {
 	}
 	before := g.lastStep()
 	for i, r := range &before.ranks {
-		g.board[i] = 1 << r &^ 1
+		g.board[i] = tileOfRank(int(r))
 	}
 	g.score, g.newest = int(before.score), int(before.newest)
 	g.random.rewind(int(before.drawn))

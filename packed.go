@@ -110,7 +110,7 @@ func newTables(w *weights) *tables {
 			var ranks [side]int32
 			for x := range ranks {
 				ranks[x] = int32(first+i) >> (4 * x) & 15
-				b[i*side+x] = 1 << ranks[x] &^ 1
+				b[i*side+x] = tileOfRank(int(ranks[x]))
 			}
 			t.edge[first+i], t.inner[first+i] = w.edge.value(ranks), w.inner.value(ranks)
 		}

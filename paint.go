@@ -91,8 +91,8 @@ func (s *screen) frame(v view) []byte {
 }
 
 func (s *screen) printPlain() {
-	last := s.height - 1
-	for last > 0 && s.rows[last] == blankRow() {
+	last, blank := s.height-1, blankRow()
+	for last > 0 && s.rows[last] == blank {
 		last--
 	}
 	for y := range last + 1 {

@@ -67,7 +67,7 @@ func (t *scoreTable) add(e entry) (changed bool) {
 	for place < len(*t) && (*t)[place].score >= e.score {
 		place++
 	}
-	*t = append(*t, e)
+	*t = append(*t, e) // slices.Insert would add kilobytes to the binary
 	copy((*t)[place+1:], (*t)[place:])
 	(*t)[place] = e
 	count := 0

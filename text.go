@@ -144,10 +144,11 @@ func cutLine(s string, width int) (line, rest string) {
 
 // quote shows a word from a file or an argument, cut short if it is long.
 func quote(word string) string {
-	if line, rest := cutLine(printable(word), 40); rest != "" {
-		return `"` + line + `..."`
+	word = printable(word)
+	if line, rest := cutLine(word, 40); rest != "" {
+		word = line + "..."
 	}
-	return `"` + printable(word) + `"`
+	return `"` + word + `"`
 }
 
 // printable spells out each byte that a terminal might take for a command.
