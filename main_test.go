@@ -34,6 +34,7 @@ func TestMain(m *testing.M) {
 			signal.Notify(make(chan os.Signal, 1), s)
 		}
 	}
+	syscall.Umask(0o022)
 	dir, err := os.MkdirTemp("", "2048-test")
 	if err == nil {
 		binary = filepath.Join(dir, "2048")
