@@ -1,0 +1,1016 @@
+//go:build linux
+
+// This file is `make compare`, which docs/original.md describes. It builds a
+// copy of the C program, runs it, finds differences, shortens the keys that
+// lead to them, and reports. It is a test so that the game runs no other program.
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"context"
+	byteorder "encoding/binary"
+	"errors"
+	"flag"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+var (
+	originalSource = flag.String("original", "", "path of the C program's source, to compare with")
+	comparedSeeds  = flag.Uint("seeds", 20, "how many seeds to compare, besides those of the recordings")
+	recordAnew     = flag.Bool("record", false, "with -original, rewrite the recordings in testdata/original")
+
+	edgeSeeds = []uint32{0, 1 << 31, 1<<32 - 1}
+)
+
+func TestAgainstOriginal(t *testing.T) {
+	if *originalSource == "" {
+		t.Skip("needs the C source: make compare ORIGINAL=path/to/2048.c")
+	}
+	keep, err := filepath.Abs("compared")
+	check(t, err)
+	c := newComparison(t, os.Stdout, keep)
+	if !c.compare(*originalSource) {
+		t.FailNow()
+	}
+	if *recordAnew {
+		c.record()
+	}
+}
+
+// A comparison sets one copy of the C program against the Go program.
+type comparison struct {
+	t             testing.TB
+	user          *user
+	out           io.Writer
+	keepIn        string        // the folder for the C program that a report's commands run
+	seeds         []uint32      // those to play
+	thorough      int           // how many of the first seeds also get the solver and a pty
+	topRank       int           // of the largest tile in the proof
+	searchTime    time.Duration // for each of the ways to shorten a finding
+	program       string        // the copy, built with the harness
+	has           map[copyPart]bool
+	wrongLines    map[lineMove]bool // what the proof found
+	findings      [findingKinds]*finding
+	screensDiffer bool // even if only after the rules did
+}
+
+func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
+	c := &comparison{
+		t: t, user: newUser(t), out: out, keepIn: keepIn,
+		seeds: slices.Clone(edgeSeeds), thorough: len(edgeSeeds),
+		topRank: rank(131072), searchTime: 800 * time.Millisecond,
+		has: map[copyPart]bool{}, wrongLines: map[lineMove]bool{},
+	}
+	for seed := range uint32(*comparedSeeds) {
+		c.seeds = append(c.seeds, seed+1)
+	}
+	return c
+}
+
+func (c *comparison) say(format string, args ...any) { fmt.Fprintf(c.out, format+"\n", args...) }
+
+// compare writes the whole report, and returns whether the programs agree.
+func (c *comparison) compare(source string) bool {
+	c.say("Building %s with %s.", printable(source), printable(strings.Join(cCompiler(), " ")))
+	if err := c.buildCopy(source); err != nil {
+		c.say("The copy does not compile: %v", err)
+		return false
+	}
+	first := c.runCopy(trial{seed: 1, keys: "j"})
+	if len(first.turns) == 0 && first.tookKeys {
+		c.say("This copy does not read its keys with getchar, which is unsupported.")
+		return false
+	}
+	if first.ownRandom {
+		c.say("This C library is not glibc, so the harness brings glibc's sequence of random numbers.")
+	}
+	if len(first.turns) > 0 {
+		c.proveMoves()
+		c.proveGameOver()
+	}
+	played := c.playSeeds()
+	for kind, found := range c.findings {
+		if found != nil {
+			c.report(c.shorten(findingKind(kind), found))
+		}
+	}
+	if !c.giveVerdicts() {
+		return false
+	}
+	c.say("The programs agree on %s.", played)
+	return true
+}
+
+// Building the copy
+
+// A copyPart is something that the harness needs by name. Its value is the
+// compiler flag that makes the harness use it.
+type copyPart string
+
+const (
+	copyState copyPart = "-DHAS_STATE"
+	copyMoves copyPart = "-DHAS_MOVES"
+	copyDead  copyPart = "-DHAS_DEAD"
+)
+
+func cCompiler() []string { return strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc")) }
+
+// runCompiler returns an error that holds the compiler's first complaints.
+func runCompiler(program string, args ...string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	words := slices.Concat(cCompiler(), []string{"-w", "-o", program}, args)
+	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
+	cmd.WaitDelay = time.Second
+	out, err := cmd.CombinedOutput()
+	if err == nil {
+		return nil
+	}
+	complaints := ""
+	for _, line := range firstLines(string(out), 12) {
+		complaints += "\n  " + cutToWidth(printable(strings.ReplaceAll(line, "\t", " ")), 200)
+	}
+	return fmt.Errorf("%w%s", err, complaints)
+}
+
+func compileC(t testing.TB, args ...string) string {
+	program := filepath.Join(t.TempDir(), "original")
+	check(t, runCompiler(program, append([]string{"-O2"}, args...)...))
+	return program
+}
+
+// buildCopy builds the copy with as many parts of the harness as it can take.
+// It does not optimize, as that can remove the very fault that is being hunted.
+func (c *comparison) buildCopy(source string) error {
+	pasted, err := os.ReadFile(source)
+	if err != nil {
+		return errors.New(printable(err.Error()))
+	}
+	text := strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "").Replace(string(pasted))
+	cleaned := writeFile(c.t, c.user.home+"/copy.c", "#line 1 "+strconv.Quote(source)+"\n"+text)
+	args := []string{"-g", "-DSOURCE=" + strconv.Quote(cleaned), "-iquote", filepath.Dir(source), "testdata/original/harness.c"}
+
+	// The checksum keeps one report's commands working after the next report.
+	c.program = fmt.Sprintf("%s/c-%08x", c.user.home, crc32.ChecksumIEEE(pasted))
+	if err := runCompiler(c.program, args...); err != nil {
+		return err
+	}
+	for _, part := range []copyPart{copyState, copyMoves, copyDead} {
+		more := append(args, string(part))
+		if err := runCompiler(c.program+".next", more...); err == nil {
+			check(c.t, os.Rename(c.program+".next", c.program))
+			args, c.has[part] = more, true
+		}
+	}
+	return nil
+}
+
+// Running the two programs
+
+// A trial is the input of one run.
+type trial struct {
+	seed  uint32
+	keys  string
+	onPTY bool
+}
+
+// A turnState is what the rules are judged by.
+type turnState struct {
+	board board
+	score int
+}
+
+// A comparedTurn is a program as it asks for a key. Turn n comes after n keys.
+type comparedTurn struct {
+	turnState
+	printed string // since the turn before
+	prompt  string // on the Go side, the question that the next key answers
+}
+
+// A copyRun is what the C program made of a trial.
+type copyRun struct {
+	turns     []comparedTurn
+	halt      string // why there are too few turns, if there are
+	tookKeys  bool
+	ownRandom bool
+}
+
+const (
+	copySilenceLimit = 2 * time.Second
+	copyOutputLimit  = 64 << 10 // bytes for one key
+	copyHung         = "stopped answering"
+
+	harnessReportStart = "\x1eharness("
+	harnessReportEnd   = ")harness\x1e"
+	harnessCannotProve = 77 // an exit status
+)
+
+// A runningCopy is the C program under its limits on time.
+type runningCopy struct {
+	cmd    *exec.Cmd
+	output *os.File
+	end    time.Time
+}
+
+// startCopy starts cmd, which writes to theirs, with output as the other end.
+func (c *comparison) startCopy(cmd *exec.Cmd, output, theirs *os.File, env ...string) *runningCopy {
+	cmd.Dir, cmd.Env = c.user.home, slices.Concat(c.user.env, env)
+	// A session lets stop reach the copy's children. Pdeathsig covers a Ctrl-C.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: cmd.Stdin == theirs, Pdeathsig: syscall.SIGKILL}
+	check(c.t, cmd.Start())
+	theirs.Close()
+	return &runningCopy{cmd, output, time.Now().Add(patience)}
+}
+
+func (r *runningCopy) Read(buffer []byte) (int, error) {
+	r.output.SetReadDeadline(time.Now().Add(min(copySilenceLimit, time.Until(r.end))))
+	return r.output.Read(buffer)
+}
+
+// stop ends the program. Given the error of the last read, it says what became
+// of a program that had more to answer.
+func (r *runningCopy) stop(err error) string {
+	syscall.Kill(-r.cmd.Process.Pid, syscall.SIGKILL)
+	r.cmd.Wait()
+	r.output.Close()
+	status := r.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		return copyHung + " (it prints without end)"
+	case status.Exited():
+		return "exited with status " + decimal(status.ExitStatus())
+	case status.Signal() == syscall.SIGPROF:
+		return copyHung + " (it is busy in a loop)"
+	case status.Signal() != syscall.SIGKILL:
+		return fmt.Sprintf("crashed with %s (%v)", unix.SignalName(status.Signal()), status.Signal())
+	case time.Now().After(r.end):
+		return copyHung + " (one run took over " + patience.String() + ")"
+	}
+	return copyHung + " (it is silent)"
+}
+
+func (c *comparison) newPipe() (reader, writer *os.File) {
+	reader, writer, err := os.Pipe()
+	check(c.t, err)
+	return reader, writer
+}
+
+func (c *comparison) runCopy(tr trial) (run copyRun) {
+	var input, output, theirs *os.File
+	if tr.onPTY {
+		p := openPTY(c.t, 80, 24)
+		input, output, theirs = p.slave, p.master, p.slave
+	} else {
+		input = c.pipeHolding(tr.keys)
+		defer input.Close()
+		output, theirs = c.newPipe()
+	}
+	cmd := exec.Command(c.program)
+	cmd.Stdin, cmd.Stdout = input, theirs
+	running := c.startCopy(cmd, output, theirs, "HARNESS_REPORT=1", "SEED="+decimal(tr.seed))
+
+	reports := bufio.NewScanner(running)
+	reports.Buffer(make([]byte, copyOutputLimit), copyOutputLimit)
+	reports.Split(splitAtHarnessReport)
+	for len(run.turns) <= len(tr.keys) && reports.Scan() {
+		run.addTurn(reports.Text())
+		// Typing each key when it is asked for makes any echo land in one place.
+		if next := len(run.turns) - 1; tr.onPTY && next < len(tr.keys) {
+			output.Write([]byte{tr.keys[next]})
+		}
+	}
+	halt := running.stop(reports.Err())
+	if len(run.turns) <= len(tr.keys) {
+		run.halt = halt
+	}
+	unread, _ := io.ReadAll(input)
+	run.tookKeys = len(unread) < len(tr.keys)
+	return run
+}
+
+// pipeHolding returns a pipe that gives the keys and then ends.
+func (c *comparison) pipeHolding(keys string) *os.File {
+	reader, writer := c.newPipe()
+	defer writer.Close()
+	_, err := writer.WriteString(keys)
+	check(c.t, err)
+	return reader
+}
+
+func splitAtHarnessReport(data []byte, _ bool) (advance int, token []byte, err error) {
+	if before, _, found := bytes.Cut(data, []byte(harnessReportEnd)); found {
+		return len(before) + len(harnessReportEnd), before, nil
+	}
+	return 0, nil, nil
+}
+
+func (run *copyRun) addTurn(text string) {
+	printed, report, _ := strings.Cut(text, harnessReportStart)
+	var numbers [1 + cells + 1]int
+	for i, word := range strings.SplitN(report, " ", len(numbers)) {
+		numbers[i], _ = strconv.Atoi(word)
+	}
+	run.ownRandom = numbers[0] == 1
+	run.turns = append(run.turns, comparedTurn{turnState: turnState{board(numbers[1:]), numbers[1+cells]}, printed: printed})
+}
+
+// runCompat returns what a Go build prints under --compat.
+func runCompat(u *user, program string, tr trial) string {
+	args := []string{"--compat", "--seed", decimal(tr.seed)}
+	got := pipeThrough(u.t, u.command(program, args...), tr.keys)
+	if got.status != 0 || got.stderr != "" {
+		u.t.Fatalf("--compat on seed %d: status %d and %q, want 0 and no complaint", tr.seed, got.status, got.stderr)
+	}
+	if !tr.onPTY {
+		return got.stdout
+	}
+	// Ctrl-C discards the keys that are still unread, so it has to wait for the output.
+	length := len(got.stdout) + strings.Count(got.stdout, "\n")
+	p := onPTY(u.t, u.command(program, args...)).awaitRawMode().send(tr.keys)
+	eventually(u.t, func() bool { return len(p.output()) >= length }, func() string {
+		return fmt.Sprintf("--compat on seed %d on a pty: %d bytes, want %d", tr.seed, len(p.output()), length)
+	})
+	p.send("\x03").wantExit(130)
+	return p.output()
+}
+
+func directionOfLetter(letter byte) (d direction, ok bool) {
+	i := strings.IndexByte(moveLetters+strings.ToUpper(moveLetters), letter)
+	return direction(i) % directions, i >= 0
+}
+
+// compatTurns plays a trial on game.go, as --compat does. It shares out the
+// output of --compat, if it is given that, among the keys that draw.
+func compatTurns(tr trial, output string) []comparedTurn {
+	g, won := newGame(setup{rules: original, seed: tr.seed}), false
+	turns := make([]comparedTurn, len(tr.keys)+1)
+	for n := range turns {
+		draws := true
+		switch {
+		case n == 0 || turns[n-1].prompt == compatWin:
+		case turns[n-1].prompt == compatOver:
+			g.deal()
+		default:
+			d, isMove := directionOfLetter(tr.keys[n-1])
+			if isMove {
+				g.move(d)
+			}
+			draws = isMove
+		}
+		turn := &turns[n]
+		turn.turnState = turnState{g.board, g.score}
+		if !won && g.board.largest() == winningTile {
+			turn.prompt, won = compatWin, true
+		} else if g.board.dead() {
+			turn.prompt = compatOver
+		}
+		if draws {
+			turn.printed, output = cutCompatFrame(output)
+		}
+	}
+	turns[len(tr.keys)].printed += output
+	return turns
+}
+
+// cutCompatFrame cuts after the win prompt, or else before the next clear.
+func cutCompatFrame(output string) (frame, rest string) {
+	end := len(output)
+	if strings.HasPrefix(output, compatClear+compatWin) {
+		end = len(compatClear + compatWin)
+	} else if next := strings.Index(output[min(1, end):], compatClear); next >= 0 {
+		end = 1 + next
+	}
+	return output[:end], output[end:]
+}
+
+// Finding differences
+
+type findingKind int
+
+const (
+	screenFinding findingKind = iota
+	rulesFinding
+	haltFinding  // a hang, a crash or an early exit
+	findingKinds // how many there are
+)
+
+type finding struct {
+	text  string
+	trial *trial // nil if only the proof has reached it
+}
+
+// note keeps, of each kind, the finding that the fewest keys reach.
+func (c *comparison) note(kind findingKind, found *finding) {
+	old := c.findings[kind]
+	if found != nil && (old == nil || found.trial != nil && len(found.trial.keys) < old.keyCount()) {
+		c.findings[kind] = found
+	}
+}
+
+// keyCount is the number of keys to beat.
+func (f *finding) keyCount() int {
+	if f.trial == nil {
+		return math.MaxInt
+	}
+	return len(f.trial.keys)
+}
+
+// findingAfter is a finding that the first n keys of the trial reach.
+func (tr trial) findingAfter(n int, what, detail string) *finding {
+	tr.keys = tr.keys[:n]
+	when := "before the first key"
+	if n > 0 {
+		when = "after key " + decimal(n) + ", " + nameOfLetter(tr.keys[n-1])
+	}
+	if tr.onPTY {
+		when += ", on a pty"
+	}
+	return &finding{fmt.Sprintf("%s on seed %d, %s.\n%s", what, tr.seed, when, detail), &tr}
+}
+
+// judge returns a trial's first finding of each kind. It stops where the rules
+// part, as from there on the two programs are playing different games.
+func (c *comparison) judge(tr trial, run copyRun, ours []comparedTurn) (found [findingKinds]*finding) {
+	if n := len(run.turns); run.halt != "" {
+		detail := ""
+		if n > 0 && c.has[copyState] {
+			detail = inColumns(stateColumns([]string{"Before"}, run.turns[n-1].turnState)...)
+		}
+		found[haltFinding] = tr.findingAfter(n, "The C program "+run.halt, detail)
+	}
+	for n, theirs := range run.turns {
+		if c.has[copyState] && theirs.turnState != ours[n].turnState {
+			found[rulesFinding] = tr.findingAfter(n, "The rules differ", rulesDetail(ours[:n], theirs.turnState, ours[n].turnState))
+			break
+		}
+		if found[screenFinding] == nil && theirs.printed != ours[n].printed {
+			found[screenFinding] = tr.findingAfter(n, "The screen differs", screenDetail(theirs.printed, ours[n].printed))
+		}
+	}
+	return found
+}
+
+// comparisonKeys is 3,000 move keys, and other bytes among them. A solver, if
+// there is one, plays first, as random play never reaches the win prompt.
+func comparisonKeys(seed uint32, solve searchMover) string {
+	r, g := rand.New(rand.NewPCG(uint64(seed), 0)), newGame(setup{rules: original, seed: seed})
+	var keys []byte
+	for range 3000 {
+		if solve != nil && g.board.largest() < winningTile && !g.board.dead() {
+			d := solve(g.board)
+			g.move(d)
+			keys = append(keys, moveLetters[d])
+			continue
+		}
+		const terminalsOwn = "\x03\x11\x13\x1a\x1c" // Ctrl-C, Q, S, Z and \
+		if other := byte(r.IntN(256)); r.IntN(8) == 0 && strings.IndexByte(terminalsOwn, other) < 0 {
+			keys = append(keys, other)
+		}
+		keys = append(keys, "ijklIJKL"[r.IntN(8)])
+	}
+	return string(keys)
+}
+
+// playTrial notes the trial's findings, and returns them with the Go program's output.
+func (c *comparison) playTrial(tr trial) (found [findingKinds]*finding, output string) {
+	output = runCompat(c.user, binary, tr)
+	run, ours := c.runCopy(tr), compatTurns(tr, output)
+	found = c.judge(tr, run, ours)
+	for kind := range findingKinds {
+		c.note(kind, found[kind])
+	}
+	samePrint := func(a, b comparedTurn) bool { return a.printed == b.printed }
+	c.screensDiffer = c.screensDiffer || !slices.EqualFunc(run.turns, ours, samePrint)
+	return found, output
+}
+
+// playSeeds plays every seed, and returns how much play that was.
+func (c *comparison) playSeeds() string {
+	solve := solverMover()
+	var frames, wins, overs, onPTYs int
+	var halted time.Duration
+	for i, seed := range c.seeds {
+		if halted >= copySilenceLimit {
+			c.say("Play ends after %d of %d seeds, as the C program keeps halting.", i, len(c.seeds))
+			break
+		}
+		if i%max(10, len(c.seeds)/20) == 0 {
+			c.say("Playing seed %d of %d.", i+1, len(c.seeds))
+		}
+		thorough := i < c.thorough || i%20 == 19
+		tr := trial{seed: seed, keys: comparisonKeys(seed, nil)}
+		if thorough {
+			tr.keys = comparisonKeys(seed, solve)
+		}
+		start := time.Now()
+		found, output := c.playTrial(tr)
+		if thorough && found == [findingKinds]*finding{} {
+			tr.onPTY = true
+			found, _ = c.playTrial(tr)
+			onPTYs++
+		}
+		if found[haltFinding] != nil {
+			halted += time.Since(start)
+		}
+		frames += strings.Count(output, compatClear)
+		wins += strings.Count(output, compatWin)
+		overs += strings.Count(output, compatOver)
+	}
+	return fmt.Sprintf("%d seeds (%d also on a pty): %d frames, %d wins, %d game overs", len(c.seeds), onPTYs, frames, wins, overs)
+}
+
+// The proof
+
+// A proofQuestion asks for a move on a board, or whether the game is over.
+type proofQuestion struct {
+	letter byte // a move key, or askGameOver
+	ranks  [cells]uint8
+}
+
+const askGameOver = '?'
+
+func (q proofQuestion) board() (b board) {
+	for i, r := range q.ranks {
+		b[i] = tileOfRank(int(r))
+	}
+	return b
+}
+
+// A lineMove is a move as one row or column sees it.
+type lineMove struct {
+	toward   direction
+	position uint8
+	ranks    [side]uint8
+}
+
+func lineMoveOn(b *board, d direction, position int) lineMove {
+	m := lineMove{toward: d, position: uint8(position)}
+	for i, cell := range lines[d][position] {
+		m.ranks[i] = uint8(rank(b[cell]))
+	}
+	return m
+}
+
+// askCopy hands each answer of the C program's own functions to use. If the
+// answers end early, it says why and returns false.
+func (c *comparison) askCopy(questions []proofQuestion, use func(before board, answer turnState)) bool {
+	// Buffered answers are lost in a crash, so a second run finds its question.
+	for _, mode := range []string{"buffered", "unbuffered"} {
+		var input []byte
+		for _, q := range questions {
+			input = append(append(input, q.letter), q.ranks[:]...)
+		}
+		output, theirs := c.newPipe()
+		cmd := exec.Command(c.program)
+		cmd.Stdin, cmd.ExtraFiles, cmd.WaitDelay = bytes.NewReader(input), []*os.File{theirs}, time.Second
+		running := c.startCopy(cmd, output, theirs, "HARNESS_PROOF="+mode)
+		for answers := bufio.NewReaderSize(running, 64<<10); len(questions) > 0; questions = questions[1:] {
+			answer, err := readProofAnswer(answers)
+			if err != nil {
+				break
+			}
+			use(questions[0].board(), answer)
+		}
+		halt := running.stop(nil)
+		switch {
+		case len(questions) == 0:
+			return true
+		case cmd.ProcessState.ExitCode() == harnessCannotProve:
+			c.say("This part of the proof is skipped: the copy's functions also add a tile or read a key.")
+			return false
+		case mode == "unbuffered":
+			asked := "the test for game over"
+			if letter := questions[0].letter; letter != askGameOver {
+				asked = "the move " + nameOfLetter(letter)
+			}
+			detail := inColumns(stateColumns([]string{"Before"}, turnState{board: questions[0].board()})...)
+			c.note(haltFinding, &finding{text: "The C program " + halt + " in " + asked + ".\n" + detail})
+			c.say("This part of the proof ends early: the C program %s.", halt)
+		}
+	}
+	return false
+}
+
+func readProofAnswer(answers *bufio.Reader) (answer turnState, err error) {
+	const intSize = 4
+	raw, err := answers.Peek(intSize * (cells + 1))
+	if err != nil {
+		return answer, err
+	}
+	number := func(i int) int { return int(int32(byteorder.NativeEndian.Uint32(raw[intSize*i:]))) }
+	for i := range answer.board {
+		answer.board[i] = number(i)
+	}
+	answer.score = number(cells)
+	_, err = answers.Discard(len(raw))
+	return answer, err
+}
+
+// everyLine puts each line of tiles up to topRank in one place on an empty board.
+func everyLine(d direction, position, topRank int) []proofQuestion {
+	questions := []proofQuestion{{letter: moveLetters[d]}}
+	for _, cell := range lines[d][position] {
+		for _, q := range questions {
+			for r := 1; r <= topRank; r++ {
+				q.ranks[cell] = uint8(r)
+				questions = append(questions, q)
+			}
+		}
+	}
+	return questions
+}
+
+func (c *comparison) proveMoves() {
+	if !c.has[copyState] || !c.has[copyMoves] {
+		c.say("The proof of the moves is skipped: it needs arr, total, move_up_pre and its three siblings.")
+		return
+	}
+	c.say("Proving the moves, on every line of tiles up to %d.", tileOfRank(c.topRank))
+	var simplest *finding
+	asked, simplestSum := 0, 0
+	for place := range int(directions) * side {
+		d, position := direction(place/side), place%side
+		finished := c.askCopy(everyLine(d, position, c.topRank), func(before board, theirs turnState) {
+			ours := turnState{board: before}
+			ours.score, _ = ours.board.move(d)
+			asked++
+			if theirs == ours {
+				return
+			}
+			c.wrongLines[lineMoveOn(&before, d, position)] = true
+			if simplest == nil || before.sum() < simplestSum {
+				detail := rulesDetail([]comparedTurn{{turnState: turnState{board: before}}}, theirs, ours)
+				simplest = &finding{text: "The rules differ in the move " + nameOfLetter(moveLetters[d]) + ", before its new tile.\n" + detail}
+				simplestSum = before.sum()
+			}
+		})
+		if !finished {
+			break
+		}
+	}
+	c.note(rulesFinding, simplest)
+	c.say("  %d of %d moves differ.", len(c.wrongLines), asked)
+}
+
+// nearlyDeadBoards is dead boards, each followed by every way to give it one
+// gap or one pair of equal neighbours.
+func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
+	r := rand.New(rand.NewPCG(0, 0))
+	for range 2000 {
+		dead := proofQuestion{letter: askGameOver}
+		for i := range dead.ranks {
+			for b := &dead.ranks; b[i] == 0 || i%side > 0 && b[i] == b[i-1] || i >= side && b[i] == b[i-side]; {
+				b[i] = uint8(1 + r.IntN(topRank))
+			}
+		}
+		questions = append(questions, dead)
+		addWith := func(cell int, r uint8) {
+			q := dead
+			q.ranks[cell] = r
+			questions = append(questions, q)
+		}
+		for i := range cells {
+			addWith(i, 0)
+			if i%side > 0 {
+				addWith(i, dead.ranks[i-1])
+			}
+			if i >= side {
+				addWith(i, dead.ranks[i-side])
+			}
+		}
+	}
+	return questions
+}
+
+func (c *comparison) proveGameOver() {
+	if !c.has[copyState] || !c.has[copyDead] {
+		c.say("The proof of game over is skipped: it needs arr, total and is_dead.")
+		return
+	}
+	c.say("Proving the test for game over, on full and nearly full boards.")
+	asked, wrong := 0, 0
+	c.askCopy(nearlyDeadBoards(c.topRank), func(b board, answer turnState) {
+		asked++
+		if (answer.score == 1) == b.dead() {
+			return
+		}
+		wrong++
+		if wrong == 1 {
+			over := map[bool]string{true: "Go", false: "C"}[b.dead()]
+			detail := inColumns(stateColumns([]string{"Board"}, turnState{board: b})...)
+			c.note(rulesFinding, &finding{text: "The rules differ: only the " + over + " program takes this for game over.\n" + detail})
+		}
+	})
+	c.say("  %d of %d boards differ.", wrong, asked)
+}
+
+// Shortening a finding
+
+const (
+	shortEnoughKeys = 30
+	mostRandomKeys  = 200  // random play seldom lasts longer
+	mostSolverKeys  = 4000 // about what a pipe or a pty is sure to hold
+)
+
+// shorten looks for fewer keys that give a finding of the same kind.
+func (c *comparison) shorten(kind findingKind, best *finding) *finding {
+	onPTY := best.trial != nil && best.trial.onPTY
+	try := func(seed uint32, keys string) bool {
+		tr, output := trial{seed, keys, onPTY}, ""
+		if kind == screenFinding {
+			output = runCompat(c.user, binary, tr)
+		}
+		found := c.judge(tr, c.runCopy(tr), compatTurns(tr, output))[kind]
+		best = cmp.Or(found, best)
+		return found != nil
+	}
+	overSeeds := func(atLeast uint32, keysFor func(seed uint32, most int) string) {
+		end := time.Now().Add(c.searchTime)
+		for seed := uint32(1); best.keyCount() > 1 && (seed <= atLeast || best.keyCount() > shortEnoughKeys) && time.Now().Before(end); seed++ {
+			if keys := keysFor(seed, min(best.keyCount()-1, mostRandomKeys)); keys != "" {
+				try(seed, keys)
+			}
+		}
+	}
+	if kind == rulesFinding && len(c.wrongLines) > 0 {
+		overSeeds(2000, func(seed uint32, most int) string { return c.keysToWrongLine(seed, most, randomMover(seed)) })
+		if best.trial == nil {
+			solve := solverMover()
+			overSeeds(1, func(seed uint32, _ int) string {
+				return c.keysToWrongLine(seed, min(best.keyCount()-1, mostSolverKeys), solve)
+			})
+		}
+	}
+	if best.trial == nil {
+		return best
+	}
+	overSeeds(50, randomMoveLetters)
+
+	end := time.Now().Add(c.searchTime)
+	for size := (best.keyCount() + 1) / 2; size > 0; size /= 2 {
+		for at := 0; at+size <= best.keyCount() && time.Now().Before(end); {
+			if keys := best.trial.keys; !try(best.trial.seed, keys[:at]+keys[at+size:]) {
+				at += size
+			}
+		}
+	}
+	return best
+}
+
+// A searchMover picks a move that changes a board on which there is one.
+type searchMover func(b board) direction
+
+func randomMover(seed uint32) searchMover {
+	r := rand.New(rand.NewPCG(uint64(seed), 0))
+	return func(b board) direction {
+		for {
+			if d := direction(r.IntN(int(directions))); b.canMove(d) {
+				return d
+			}
+		}
+	}
+}
+
+func solverMover() searchMover {
+	s := newSolver(testTables(), 2)
+	return func(b board) direction {
+		d, _ := s.bestMove(b, 0)
+		return d
+	}
+}
+
+// keysToWrongLine returns keys that end in a move that failed the proof, or
+// none. It runs no program, so it can try many more seeds than play can.
+func (c *comparison) keysToWrongLine(seed uint32, most int, pick searchMover) string {
+	g, won := newGame(setup{rules: original, seed: seed}), false
+	for keys := make([]byte, 0, most); len(keys) < most && !g.board.dead(); {
+		for d := range directions {
+			for position := range side {
+				if c.wrongLines[lineMoveOn(&g.board, d, position)] {
+					return string(append(keys, moveLetters[d]))
+				}
+			}
+		}
+		d := pick(g.board)
+		g.move(d)
+		keys = append(keys, moveLetters[d])
+		if !won && g.board.largest() == winningTile {
+			keys, won = append(keys, 'x'), true // for the win prompt
+		}
+	}
+	return ""
+}
+
+func randomMoveLetters(seed uint32, count int) string {
+	r, keys := rand.New(rand.NewPCG(uint64(seed), 0)), make([]byte, count)
+	for i := range keys {
+		keys[i] = moveLetters[r.IntN(len(moveLetters))]
+	}
+	return string(keys)
+}
+
+// Reporting
+
+func (c *comparison) report(found *finding) {
+	c.say("\n%s", strings.TrimSuffix(found.text, "\n"))
+	if found.trial == nil {
+		c.say("The proof set this board up directly. The search found no keys that reach it.")
+		return
+	}
+	// Renaming leaves a program that an earlier report's command is running intact.
+	kept := filepath.Join(c.keepIn, filepath.Base(c.program))
+	check(c.t, os.Chmod(writeFile(c.t, kept+".new", readFile(c.t, c.program)), 0o755))
+	check(c.t, os.Rename(kept+".new", kept))
+	if found.trial.onPTY {
+		c.say("A pipe does not show this. Leave out the printf, and type its keys:")
+	} else {
+		c.say("To see it in each program:")
+	}
+	keys, command := printfEscaped(found.trial.keys), asShellWord(kept)
+	if strings.Contains(found.text, copyHung) {
+		command = "timeout --foreground 2 " + command
+	}
+	c.say("  printf '%s' | 2048 --compat --seed %d", keys, found.trial.seed)
+	c.say("  printf '%s' | SEED=%d %s", keys, found.trial.seed, command)
+}
+
+// giveVerdicts returns whether both verdicts are "agree".
+func (c *comparison) giveVerdicts() bool {
+	halted := c.findings[haltFinding] != nil
+	rulesDiffer := halted || c.findings[rulesFinding] != nil
+	screenDiffers := halted || c.screensDiffer
+	verdict := map[bool]string{false: "agree", true: "differ"}
+	c.say("")
+	if screenDiffers && !halted && c.findings[screenFinding] == nil {
+		c.say("The screens are the same until the boards or the scores differ.")
+	}
+	if c.has[copyState] || halted {
+		c.say("Rules: %s", verdict[rulesDiffer])
+	}
+	if !c.has[copyState] {
+		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
+	}
+	c.say("Screen: %s", verdict[screenDiffers])
+	return c.has[copyState] && !rulesDiffer && !screenDiffers
+}
+
+func printfEscaped(keys string) (escaped string) {
+	for _, letter := range []byte(keys) {
+		if 'a' <= letter && letter <= 'z' || 'A' <= letter && letter <= 'Z' {
+			escaped += string(letter)
+		} else {
+			escaped += fmt.Sprintf(`\%03o`, letter)
+		}
+	}
+	return escaped
+}
+
+func asShellWord(path string) string {
+	if regexp.MustCompile(`^[\w/.-]+$`).MatchString(path) {
+		return path
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+func nameOfLetter(letter byte) string {
+	meaning := "no move"
+	if d, ok := directionOfLetter(letter); ok {
+		meaning = [...]string{up: "up", left: "left", down: "down", right: "right"}[d]
+	}
+	return "'" + printable(string([]byte{letter})) + "' (" + meaning + ")"
+}
+
+// rulesDetail shows the last of the earlier turns, if any, and what each program made of it.
+func rulesDetail(earlier []comparedTurn, theirs, ours turnState) string {
+	if len(earlier) == 0 {
+		return inColumns(stateColumns([]string{"C", "Go"}, theirs, ours)...)
+	}
+	before := earlier[len(earlier)-1]
+	remark := map[string]string{
+		compatWin:  "In Go, that key only answers the win prompt.\n",
+		compatOver: "In Go, the game was over and that key starts the next.\n",
+	}
+	return remark[before.prompt] + inColumns(stateColumns([]string{"Before", "C", "Go"}, before.turnState, theirs, ours)...)
+}
+
+// stateColumns gives a title, a board and a score for each state.
+func stateColumns(titles []string, states ...turnState) (columns [][]string) {
+	width := 3
+	for _, state := range states {
+		width = max(width, len(decimal(state.board.largest())))
+	}
+	for i, state := range states {
+		column := []string{titles[i]}
+		for row := range slices.Chunk(state.board[:], side) {
+			text := ""
+			for _, tile := range row {
+				text += padLeft(decimal(tile), width) + " "
+			}
+			column = append(column, text)
+		}
+		columns = append(columns, append(column, "score "+decimal(state.score)))
+	}
+	return columns
+}
+
+// screenDetail shows two frames, and then their first differing line byte for byte.
+func screenDetail(theirs, ours string) string {
+	const frameLines = 29 // with the two lines of game over
+	same := 0
+	for same < min(len(theirs), len(ours)) && theirs[same] == ours[same] {
+		same++
+	}
+	lineStart := strings.LastIndexByte(ours[:same], '\n') + 1
+	excerpt := func(frame string) string {
+		line := strings.SplitAfterN(frame[lineStart:], "\n", 2)[0]
+		return cmp.Or(cutToWidth(printable(line), 72), "(nothing)")
+	}
+	return inColumns(append([]string{"C"}, firstLines(theirs, frameLines)...), append([]string{"Go"}, firstLines(ours, frameLines)...)) +
+		fmt.Sprintf("The first difference is in line %d:\n  C:  %s\n  Go: %s\n", 1+strings.Count(ours[:same], "\n"), excerpt(theirs), excerpt(ours))
+}
+
+// inColumns sets titled columns side by side, and stars each row in which the
+// last two differ. It leaves out NULs and returns, which take no room on a screen.
+func inColumns(columns ...[]string) string {
+	const widest = 37 // a frame's width
+	height := 0
+	for _, column := range columns {
+		height = max(height, len(column))
+	}
+	rows, previous := make([]string, height), []string(nil)
+	marks := slices.Repeat([]string{"  "}, height)
+	invisible := strings.NewReplacer("\x00", "", "\r", "")
+	for i, column := range columns {
+		column = slices.Concat(column, make([]string, height-len(column)))
+		indent := 0
+		for _, row := range rows {
+			indent = max(indent, textWidth(row)+3*min(i, 1))
+		}
+		for y, text := range column {
+			rows[y] = padRight(rows[y], indent) + cutToWidth(printable(invisible.Replace(text)), widest)
+			if i > 0 && i == len(columns)-1 && y > 0 && text != previous[y] {
+				marks[y] = "* "
+			}
+		}
+		previous = column
+	}
+	text := "\n"
+	for y, row := range rows {
+		text += strings.TrimRight(marks[y]+row, " ") + "\n"
+	}
+	return text + "\n"
+}
+
+func firstLines(text string, most int) []string {
+	all := strings.SplitN(strings.TrimRight(text, "\r\n"), "\n", most+1)
+	return all[:min(most, len(all))]
+}
+
+func cutToWidth(text string, width int) string {
+	for i, r := range text {
+		width -= textWidth(string(r))
+		if width < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}
+
+// Recording
+
+func recordingPath(seed uint32) string { return "testdata/original/" + decimal(seed) }
+
+func (c *comparison) record() {
+	for _, seed := range edgeSeeds {
+		keys := comparisonKeys(seed, solverMover())
+		var zipped bytes.Buffer
+		w, err := gzip.NewWriterLevel(&zipped, gzip.BestCompression)
+		check(c.t, err)
+		for _, turn := range c.runCopy(trial{seed: seed, keys: keys}).turns {
+			io.WriteString(w, turn.printed)
+		}
+		check(c.t, w.Close())
+		writeFile(c.t, recordingPath(seed)+".keys", keys)
+		writeFile(c.t, recordingPath(seed)+".out.gz", zipped.String())
+	}
+}
