@@ -70,6 +70,7 @@ type comparison struct {
 	program       string        // the copy, built with the harness
 	has           map[copyPart]bool
 	wrongLines    map[lineMove]bool // what the proof found
+	searchGame    game              // reused, as making a game costs more than a short search
 	findings      [findingKinds]*finding
 	screensDiffer bool // even if only after the rules did
 }
@@ -753,10 +754,14 @@ func (c *comparison) shorten(kind findingKind, best *finding) *finding {
 		}
 	}
 	if kind == rulesFinding && len(c.wrongLines) > 0 {
-		overSeeds(2000, func(seed uint32, most int) string { return c.keysToWrongLine(seed, most, randomMover(seed)) })
+		// Short games come first and alone, as many more of them fit in the time.
+		overSeeds(2000, func(seed uint32, most int) string {
+			return c.keysToWrongLine(seed, min(most, shortEnoughKeys), randomMover(seed))
+		})
+		overSeeds(0, func(seed uint32, most int) string { return c.keysToWrongLine(seed, most, randomMover(seed)) })
 		if best.trial == nil {
 			solve := solverMover()
-			overSeeds(1, func(seed uint32, _ int) string {
+			overSeeds(0, func(seed uint32, _ int) string {
 				return c.keysToWrongLine(seed, min(best.keyCount()-1, mostSolverKeys), solve)
 			})
 		}
@@ -802,7 +807,8 @@ func solverMover() searchMover {
 // keysToWrongLine returns keys that end in a move that failed the proof, or
 // none. It runs no program, so it can try many more seeds than play can.
 func (c *comparison) keysToWrongLine(seed uint32, most int, pick searchMover) string {
-	g, won := newGame(setup{rules: original, seed: seed}), false
+	g, won := &c.searchGame, false
+	g.reset(setup{rules: original, seed: seed})
 	for keys := make([]byte, 0, most); len(keys) < most && !g.board.dead(); {
 		for d := range directions {
 			for position := range side {
