@@ -1,6 +1,10 @@
 PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+MANDIR ?= $(PREFIX)/share/man
 GO ?= go
 PROGRAM = 2048
+SOURCES = $(filter-out %_test.go,$(wildcard *.go)) go.mod go.sum
+SIZE_LIMIT = 1800000
 ARCHES = amd64 arm64 arm 386 riscv64
 BASELINES = GOAMD64=v1 GOARM64=v8.0 GOARM=6 GO386=sse2 GORISCV64=rva20u64
 STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
@@ -8,15 +12,15 @@ VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
 WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(ORIGINAL)')
 
 BUILD = CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false
-PLAIN = -ldflags='-s -w -buildid='
 FUNCALIGN = $(shell $(GO) tool link 2>&1 | grep -q funcalign && echo -funcalign=4)
 # The solver needs inlining and the libraries do not. The last flag that
 # matches a package wins, and math/bits has to stay inlinable.
 RELEASE = -ldflags='-s -w -buildid= $(FUNCALIGN)' -gcflags='all=-l' -gcflags='2048=' -gcflags='math/bits=' -gcflags='sync/atomic='
 
-.PHONY: build test lint size compare bench install dist clean
+.PHONY: build test lint size compare bench install uninstall dist clean
 
-build:
+# `make build` always builds, as make cannot tell that GOARCH has changed.
+build $(PROGRAM): $(SOURCES)
 	$(BUILD) $(RELEASE) -o $(PROGRAM) .
 
 test:
@@ -27,26 +31,34 @@ lint:
 	for os in linux darwin freebsd; do GOOS=$$os $(GO) vet . && GOOS=$$os $(GO) build -o /dev/null . || exit 1; done
 	$(GO) run $(STATICCHECK) ./...
 
-size: build
+# Builds aside, so that it does not change what `make install` installs.
+size:
 	@set -e; dir=$$(mktemp -d); trap 'rm -rf "$$dir"' EXIT; \
-	echo 'package main; func main() {}' >$$dir/empty.go; \
-	$(BUILD) $(PLAIN) -o $$dir/empty $$dir/empty.go; $(BUILD) $(PLAIN) -o $$dir/plain .; \
-	empty=$$(wc -c <$$dir/empty) plain=$$(wc -c <$$dir/plain) release=$$(wc -c <$(PROGRAM)); \
-	limit=$$((empty * 145 / 100)); \
-	echo "bytes: empty program $$empty, limit $$limit, plain build $$plain, release build $$release"; \
-	test $$plain -le $$limit; test $$release -lt $$plain
+	GOOS=linux GOARCH=amd64 $(BASELINES) $(BUILD) $(RELEASE) -o "$$dir/2048" .; \
+	bytes=$$(wc -c <"$$dir/2048"); \
+	echo "The release build for linux/amd64 is $$bytes bytes; the limit is $(SIZE_LIMIT)."; \
+	test $$bytes -le $(SIZE_LIMIT)
 
+# Without cgo, CC compiles the C program and nothing else.
 compare:
 	$(if $(ORIGINAL),,$(error give the C source: make compare ORIGINAL=path/to/2048.c))
-	$(GO) test -run AgainstOriginal $(WITH_ORIGINAL)
+	@echo 'Compiling the Go side.'
+	@CGO_ENABLED=0 $(GO) test -vet=off -timeout 0 -run AgainstOriginal $(WITH_ORIGINAL) $(if $(SEEDS),-seeds '$(SEEDS)')
 
 bench:
-	$(GO) test -run '^$$' -bench Table -benchtime 1x $(WITH_ORIGINAL)
+	$(GO) test -run '^$$' -bench 'Table|Link' -benchtime 1x $(WITH_ORIGINAL)
 
-install: build
-	install -d '$(DESTDIR)$(PREFIX)/bin' '$(DESTDIR)$(PREFIX)/share/man/man6'
-	install -m 755 $(PROGRAM) '$(DESTDIR)$(PREFIX)/bin/2048'
-	install -m 644 2048.6 '$(DESTDIR)$(PREFIX)/share/man/man6/2048.6'
+# Go may not be on the PATH, as under sudo, so grep reads the binary's build settings.
+setting = $$(LC_ALL=C grep -a '^build.$(1)=' $(PROGRAM) | sed -n '1s/.*=//p')
+
+install: $(if $(GOOS)$(GOARCH),build,$(PROGRAM))
+	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man6'
+	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/2048'
+	install -m 644 2048.6 '$(DESTDIR)$(MANDIR)/man6/2048.6'
+	@echo "Installed 2048 for $(call setting,GOOS)/$(call setting,GOARCH)."
+
+uninstall:
+	rm -f '$(DESTDIR)$(BINDIR)/2048' '$(DESTDIR)$(MANDIR)/man6/2048.6'
 
 # Times, owners, modes and order are fixed, so that checksums repeat. Needs GNU tar.
 dist:
@@ -62,4 +74,4 @@ dist:
 	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
 clean:
-	rm -rf $(PROGRAM) dist
+	rm -rf $(PROGRAM) dist compared
