@@ -184,7 +184,7 @@ func (r stubReport) wantReproduced(heading string, mostKeys int) {
 		r.t.Errorf("%s: got %d keys, want at most %d, in:\n%s", heading, len(keys), mostKeys, r.text)
 	}
 	if ours.status != 0 || theirs.status != 0 || ours.stdout == theirs.stdout {
-		r.t.Errorf("%s: got %+v from Go and %+v from C, want status 0 and different output", heading, ours, theirs)
+		r.t.Errorf("%s: got %#v from Go and %#v from C, want status 0 and different output", heading, ours, theirs)
 	}
 }
 
@@ -219,7 +219,7 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 	r.wantOnce("crashed with SIGSEGV (segmentation fault) on seed ")
 	_, ours, theirs := r.reproduce("crashed")
 	if lastFrame := strings.LastIndex(ours.stdout, compatClear); theirs.status != 139 || theirs.stdout != ours.stdout[:lastFrame] {
-		t.Errorf("the C command gives %+v, want status 139 and all but the last frame of %q", theirs, ours.stdout)
+		t.Errorf("the C command gives status %d and %d bytes, want 139 and Go's first %d bytes", theirs.status, len(theirs.stdout), lastFrame)
 	}
 }
 
