@@ -11,8 +11,10 @@ STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
 WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(ORIGINAL)')
 
-BUILD = CGO_ENABLED=0 $(GO) build -trimpath -buildvcs=false
+BUILD = CGO_ENABLED=0 $(SMALL_GC) $(GO) build -trimpath -buildvcs=false
 FUNCALIGN = $(shell $(GO) tool link 2>&1 | grep -q funcalign && echo -funcalign=4)
+# The game makes next to no garbage, and the older collector is 41 kB smaller.
+SMALL_GC = $(shell GOEXPERIMENT=nogreenteagc $(GO) list runtime >/dev/null 2>&1 && echo GOEXPERIMENT=nogreenteagc)
 # The solver needs inlining and the libraries do not. The last flag that
 # matches a package wins, and math/bits has to stay inlinable.
 RELEASE = -ldflags='-s -w -buildid= $(FUNCALIGN)' -gcflags='all=-l' -gcflags='2048=' -gcflags='math/bits=' -gcflags='sync/atomic='

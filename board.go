@@ -1,6 +1,9 @@
 package main
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 const (
 	side  = 4
@@ -89,12 +92,7 @@ func (b *board) dead() bool {
 	return true
 }
 
-func (b *board) largest() (tile int) {
-	for _, t := range b {
-		tile = max(tile, t)
-	}
-	return tile
-}
+func (b *board) largest() int { return slices.Max(b[:]) }
 
 func (b *board) sum() (total int) {
 	for _, tile := range b {

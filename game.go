@@ -19,6 +19,13 @@ var ruleSets = [...]rules{
 	{name: "sum", startTiles: 1, fourPercent: 50, scoresSum: true},
 }
 
+func ruleNames() (names []string) {
+	for _, r := range ruleSets {
+		names = append(names, r.name)
+	}
+	return names
+}
+
 // A stream is glibc's rand(): each number is the sum of those 3 and 31 places
 // before it. Subtraction runs it backwards, which is how undo rewinds it.
 type stream struct {
@@ -81,17 +88,16 @@ type result struct{ score, largest, moves, undos int }
 
 type game struct {
 	setup
-	board   board
-	score   int
-	newest  int // the cell of the last move's new tile, or -1
-	random  stream
-	history []step
-	undos   int
-	ending  result // the best game over that was undone
-
-	helped     bool
-	beforeHelp result
-	ownMoves   int // how much of history is from before the help
+	board    board
+	score    int
+	newest   int // the cell of the last move's new tile, or -1
+	random   stream
+	history  []step
+	journal  []byte // a letter for each move, undo and first help, until someone takes them
+	undos    int
+	kept     result // the result at the first help, or else the best game over that was undone
+	helped   bool
+	ownMoves int // how much of history is from before the help
 }
 
 func newGame(s setup) *game {
@@ -113,7 +119,7 @@ func (g *game) reset(s setup) {
 
 // deal clears the board and places the starting tiles.
 func (g *game) deal() {
-	g.board, g.history = board{}, g.history[:0]
+	g.board, g.history, g.journal = board{}, g.history[:0], nil
 	for range g.rules.startTiles {
 		g.addTile()
 	}
@@ -122,7 +128,8 @@ func (g *game) deal() {
 // addTile draws as the original does. A change here would change every seed's
 // game, and so every saved one.
 func (g *game) addTile() (cell int) {
-	for cell = g.random.next() % cells; g.board[cell] != 0; {
+	cell = g.random.next() % cells
+	for g.board[cell] != 0 {
 		cell = g.random.next() % cells
 	}
 	g.board[cell] = 2
@@ -142,6 +149,7 @@ func (g *game) move(d direction) bool {
 	if !changed {
 		return false
 	}
+	g.journal = append(g.journal, moveLetters[d])
 	g.history = append(g.history, before)
 	g.newest = g.addTile()
 	if g.rules.scoresSum {
@@ -156,8 +164,8 @@ func (g *game) undo() bool {
 	if len(g.history) == 0 {
 		return false
 	}
-	if !g.helped && g.board.dead() {
-		g.ending = g.result()
+	if g.board.dead() {
+		g.kept = g.result()
 	}
 	before := g.lastStep()
 	for i, r := range &before.ranks {
@@ -167,6 +175,7 @@ func (g *game) undo() bool {
 	g.random.rewind(int(before.drawn))
 	g.history = g.history[:len(g.history)-1]
 	g.ownMoves = min(g.ownMoves, len(g.history))
+	g.journal = append(g.journal, byte(keyUndo))
 	g.undos++
 	return true
 }
@@ -182,7 +191,8 @@ func (g *game) press(k key) bool {
 // markHelped freezes the result: what the solver adds is not the player's.
 func (g *game) markHelped() {
 	if !g.helped {
-		g.beforeHelp, g.ownMoves = g.result(), len(g.history)
+		g.kept, g.ownMoves = g.result(), len(g.history)
+		g.journal = append(g.journal, byte(keyHint))
 		g.helped = true
 	}
 }
@@ -191,9 +201,9 @@ func (g *game) markHelped() {
 func (g *game) result() result {
 	switch {
 	case g.helped:
-		return g.beforeHelp
-	case g.ending.score > g.score:
-		return result{g.ending.score, g.ending.largest, g.ending.moves, g.undos}
+		return g.kept
+	case g.kept.score > g.score:
+		return result{g.kept.score, g.kept.largest, g.kept.moves, g.undos}
 	}
 	return result{g.score, g.board.largest(), len(g.history), g.undos}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -10,8 +11,9 @@ import (
 type key byte
 
 const (
-	keyNone  key = 0    // no key is complete yet, or it was pasted
-	keyOther key = 0xff // bound to nothing
+	keyNone   key = 0    // no key is complete yet, or it was pasted, or the terminal sent it
+	keyAnswer key = 0xfe // no key either: the terminal's answer to a status query
+	keyOther  key = 0xff // bound to nothing
 
 	keyUp    key = 'i'
 	keyLeft  key = 'j'
@@ -40,105 +42,83 @@ func (k key) direction() (d direction, ok bool) {
 	return direction(k - keyUp), keyUp <= k && k <= keyRight
 }
 
-type decoderState uint8
-
-const (
-	betweenKeys decoderState = iota
-	afterEscape
-	inSequence    // after ESC [ or ESC O
-	inFunctionKey // after ESC [ [, the Linux console's F1 to F5
-)
-
 // A decoder turns bytes into keys. It sees one byte at a time and no clock, so
 // the way that input is split or delayed cannot matter.
 type decoder struct {
 	vi      bool
-	state   decoderState
 	pasting bool
-
-	// Of the sequence being read:
-	bracket bool // it began ESC [
-	bare    bool // it has had no parameter bytes
-	numeric bool // it has had only digits and separators
-	number  int  // its parameter, saturating; several count as a large one
-
-	partial [utf8.UTFMax]byte // an unfinished character
-	held    int
+	pending []byte // an unfinished character or sequence; of a long one, its start
 }
 
 // feed takes the next byte and returns the key that it completes, or keyNone.
 func (d *decoder) feed(c byte) key {
-	k := d.decode(c)
-	if d.pasting && k != ctrlC { // the way out, should the end mark never come
+	const longest = 16
+	before := string(d.pending)
+	d.pending = append(d.pending[:min(len(before), longest)], c)
+	k, finished := d.decode(before, c)
+	if finished {
+		d.pending = d.pending[:0]
+	}
+	// Ctrl-C is the way out of a paste whose end mark never comes.
+	if d.pasting && k != ctrlC && k != keyAnswer {
 		return keyNone
 	}
 	return k
 }
 
-func (d *decoder) decode(c byte) key {
-	const escape = 0x1b
-	state, held := d.state, d.held
-	d.state, d.held = betweenKeys, 0
+func (d *decoder) decode(before string, c byte) (k key, finished bool) {
+	const escape, mouseReport, bell, rubOut = "\x1b", "\x1b[M", 0x07, 0x7f
+	// A string is a reply of the terminal's, about colours for example.
+	inString := strings.HasPrefix(before, escape+"]") && (len(before) > 2 || '0' <= c && c <= '9')
 	switch {
-	case c == escape:
-		d.state = afterEscape
-		return keyNone
+	case strings.HasPrefix(before, mouseReport): // button, column and row can be any bytes
+		return keyNone, len(d.pending) == len(mouseReport)+3
+	case c == escape[0]:
+		d.pending = append(d.pending[:0], c)
+		return keyNone, false
+	case inString && c == bell, before == escape && c == '\\': // the two ends of a string
+		return keyNone, true
+	case c < ' ' || c == rubOut: // never part of a sequence, so it ends one
+	case inString, before == escape && (c == '[' || c == 'O' || c == ']'):
+		return keyNone, false
 	case c >= utf8.RuneSelf:
-		return d.decodeUTF8(c, held)
-	case c < ' ' || c == 0x7f: // never part of a sequence, so it ends one
-		return d.bind(rune(c))
-	case state == afterEscape && (c == '[' || c == 'O'):
-		d.state, d.bracket, d.bare, d.numeric, d.number = inSequence, c == '[', true, true, 0
-		return keyNone
-	case state == inSequence:
-		return d.decodeSequence(c)
-	case state == inFunctionKey:
-		return keyOther
-	}
-	return d.bind(rune(c))
-}
-
-func (d *decoder) decodeUTF8(c byte, held int) key {
-	if utf8.RuneStart(c) {
-		held = 0
-	}
-	d.partial[held] = c
-	text := d.partial[:held+1]
-	if !utf8.FullRune(text) {
-		d.held = len(text)
-		return keyNone
-	}
-	r, _ := utf8.DecodeRune(text)
-	return d.bind(r)
-}
-
-func (d *decoder) decodeSequence(c byte) key {
-	const pasteStart, pasteEnd, large = 200, 201, 1000
-	const arrows = "ADBC" // by direction
-	switch {
-	case c == '$' && d.numeric && 0 < d.number && d.number < large:
-		return keyOther // rxvt ends shifted keys so, against the standard
-	case c < '@':
-		if '0' <= c && c <= '9' {
-			d.number = min(d.number*10+int(c-'0'), large)
-		} else {
-			d.number, d.numeric = large, d.numeric && (c == ';' || c == ':')
+		if utf8.RuneStart(c) || strings.HasPrefix(before, escape) {
+			d.pending = append(d.pending[:0], c)
 		}
-		d.state, d.bare = inSequence, false
-		return keyNone
-	case c == '[' && d.bracket && d.bare:
-		d.state = inFunctionKey
-		return keyNone
-	case c == '~' && d.bracket && (d.number == pasteStart || d.number == pasteEnd):
-		d.pasting = d.number == pasteStart
-		return keyNone
-	case d.bare && 'a' <= c && c <= 'd': // rxvt's arrows with Shift or Ctrl
+		if !utf8.FullRune(d.pending) {
+			return keyNone, false
+		}
+		r, _ := utf8.DecodeRune(d.pending)
+		return d.bind(r), true
+	case strings.HasPrefix(before, escape+"[") || strings.HasPrefix(before, escape+"O"):
+		return d.decodeSequence(before[2:], c)
+	}
+	return d.bind(rune(c)), true
+}
+
+func (d *decoder) decodeSequence(parameters string, c byte) (k key, finished bool) {
+	const digits, arrows = "0123456789", "ADBC" // the arrows by direction
+	switch sequence := string(d.pending[1:]); {
+	case parameters == "[": // the Linux console's F1 to F5
+		return keyOther, true
+	case c == '$' && parameters != "" && strings.Trim(parameters, digits) == "":
+		return keyOther, true // rxvt ends shifted keys so, against the standard
+	case c < '@' || sequence == "[[" || sequence == "[M":
+		return keyNone, false
+	case strings.Trim(parameters, digits+";:") != "": // a report, as no key has such parameters
+		return keyNone, true
+	case sequence == "[0n":
+		return keyAnswer, true
+	case sequence == "[200~" || sequence == "[201~":
+		d.pasting = sequence == "[200~"
+		return keyNone, true
+	case parameters == "" && 'a' <= c && c <= 'd': // rxvt's arrows with Shift or Ctrl
 		c -= 'a' - 'A'
 	}
-	if i := strings.IndexByte(arrows, c); i >= 0 && d.numeric {
-		return direction(i).key()
+	if i := strings.IndexByte(arrows, c); i >= 0 {
+		return direction(i).key(), true
 	}
-	return keyOther
+	return keyOther, true
 }
 
 // bind looks a character up.
@@ -149,7 +129,7 @@ func (d *decoder) bind(r rune) key {
 	if r >= utf8.RuneSelf {
 		return keyOther
 	}
-	c, homeRow := lower(byte(r)), moveLetters
+	c, homeRow := byte(unicode.ToLower(r)), moveLetters
 	if d.vi {
 		homeRow = "khjl"
 	}
@@ -162,12 +142,4 @@ func (d *decoder) bind(r rune) key {
 		return k
 	}
 	return keyOther
-}
-
-// lower folds ASCII only, which keeps the Unicode tables out of the binary.
-func lower(c byte) byte {
-	if 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
-	}
-	return c
 }

@@ -1,16 +1,19 @@
 package main
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 )
 
-// decodeAll shows each key as its byte, and an unbound one as a dot.
+// decodeAll shows each key as its byte, an unbound one as a dot, and an answer as "!".
 func decodeAll(d *decoder, input string) string {
 	var keys []byte
 	for _, c := range []byte(input) {
 		if k := d.feed(c); k == keyOther {
 			keys = append(keys, '.')
+		} else if k == keyAnswer {
+			keys = append(keys, '!')
 		} else if k != keyNone {
 			keys = append(keys, byte(k))
 		}
@@ -29,7 +32,14 @@ var keyCases = []struct{ name, input, want string }{
 	{"F7, Page Down, F2, Home", "\x1b[18~\x1b[6~\x1bOQ\x1b[H", "...."},
 	{"console function keys", "\x1b[[A\x1b[[Dw", "..i"},
 	{"keypad", "\x1bOq\x1bOk", ".."},
-	{"reports", "\x1b[?1;2c\x1b[<0;3;4M\x1b[?1A\x1b[4;2$y\x1b[1 q", "....."},
+	{"reports", "\x1b[?1;2c\x1b[<0;3;4M\x1b[?1A\x1b[4;2$y\x1b[1 qw", "i"},
+	{"mouse clicks", "\x1b[M q*\x1b[M\x03\x1b\xffw", "i"},
+	{"colour replies", "\x1b]11;rgb:1d1d/2a2a/dada\x1b\\w\x1b]10;rgb:aa/dd/aa\as", "ik"},
+	{"a title", "\x1b]2;ｑ wasd\x1b\\", ""},
+	{"Ctrl-C in a reply", "\x1b]11;rgb:\x03a", "\x03j"},
+	{"Alt-] is no reply", "\x1b]w", "i"},
+	{"answers", "\x1b[0nw\x1b\x1b[0n\x1b[3n", "!i!."},
+	{"answer in a paste", "\x1b[200~n\x1b[0ny\x1b[201~", "!"},
 	{"long sequence", "\x1b[" + strings.Repeat("9", 500) + "q", "."},
 	{"key after Esc", "\x1bw\x1b\x1bq\x1bｓ", "iqk"},
 	{"Ctrl-C in a sequence", "\x1b[1;\x03a", "\x03j"},
@@ -42,40 +52,24 @@ var keyCases = []struct{ name, input, want string }{
 	{"not quite a paste", "\x1b[2000~\x1b[2;00~w", "..i"},
 }
 
-func TestKeysHoweverTheyAreSplit(t *testing.T) {
+func TestKeys(t *testing.T) {
 	for _, c := range keyCases {
-		for size := 1; size <= len(c.input); size++ {
-			d, got := new(decoder), ""
-			for i := 0; i < len(c.input); i += size {
-				got += decodeAll(d, c.input[i:min(i+size, len(c.input))])
-			}
-			if got != c.want {
-				t.Errorf("%s, %d bytes at a time: %q, want %q", c.name, size, got, c.want)
-			}
-		}
+		wantEqual(t, c.name, decodeAll(new(decoder), c.input), c.want)
 	}
+	wantEqual(t, "with --vi", decodeAll(&decoder{vi: true}, "khjliw\x1b[B"), "ijkl.ik")
 }
 
-func TestViKeys(t *testing.T) {
-	if got := decodeAll(&decoder{vi: true}, "khjliw\x1b[B"); got != "ijkl.ik" {
-		t.Errorf("got %q", got)
-	}
-}
-
-// No input may leave the decoder deaf.
+// No input may leave the decoder deaf, once a mouse report has had its bytes.
 func FuzzDecoder(f *testing.F) {
 	for _, c := range keyCases {
 		f.Add(c.input)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		var d decoder
-		if keys := decodeAll(&d, input); strings.Trim(keys, ".ijkluny?p+-q\x03\x04\x0c\x1a\x1c") != "" {
-			t.Errorf("unknown key in %q", keys)
-		}
 		for next, want := range map[string]string{"\x03": "\x03", "\x1b[201~\x1b[Aｓ": "ik"} {
-			if twin := d; decodeAll(&twin, next) != want {
-				t.Errorf("%q is not heard", next)
-			}
+			var d decoder
+			keys := decodeAll(&d, input+"   ")
+			wantEqual(t, "unknown keys", strings.Trim(keys, ".!ijkluny?p+-q\x03\x04\x0c\x1a\x1c"), "")
+			wantEqual(t, strconv.Quote(next)+" after it", decodeAll(&d, next), want)
 		}
 	})
 }

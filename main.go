@@ -1,203 +1,157 @@
 // 2048 is the sliding-tile game for the terminal, a port of chenxin's C program.
 //
-// Bytes become keys (input.go), keys change a game (session.go, game.go,
-// board.go), and the game becomes a frame (render.go, paint.go) that goes out
-// in one write (terminal.go). A game is its rules, its seed and its keys, so a
-// save, a replay and a trace are all that one thing (gamefile.go).
+// Bytes become keys (input.go), keys change a game (play_game.go, game.go,
+// board.go), and the game becomes a frame (render.go) that goes out in one
+// write (term.go). A game is its rules, its seed and its keys, so a save, a
+// replay and a trace are all that one thing (save_format.go).
 //
-// The man page, 2048.6, is the reference for options, keys and files.
+// docs/development.md has a map of the files. The man page, 2048.6, is the
+// reference for options and keys.
 package main
 
 import (
-	"io"
+	"cmp"
 	"os"
-	"runtime"
-	"strconv"
-	"time"
+	"slices"
+	"strings"
 
-	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
 const version = "1.0.0"
 
-// Off the main thread, a suspend could return before the process has stopped.
-func init() { runtime.LockOSThread() }
+func main() { exit(run(os.Args[1:], os.Getenv)) }
 
-func main() { exit(run(os.Args[1:])) }
-
-// An exitError ends the program with a status of its own. Other errors give 1,
-// but for io.EOF, which stands for a quit key or the end of input.
-type exitError struct {
-	status  int
-	message string
-}
-
-func (e exitError) Error() string { return e.message }
-
-func killedBy(signal unix.Signal) error { return exitError{status: 128 + int(signal)} }
-
-func exit(err error) {
-	status := 0
-	if err != nil && err != io.EOF {
-		status = 1
-		if e, ok := err.(exitError); ok {
-			status = e.status
-		}
-		if message := err.Error(); message != "" {
-			warn(message)
-		}
-	}
-	os.Exit(status)
-}
-
-// warn has no one to tell if standard error fails.
-func warn(message string) { _ = writeAll(stderr, []byte("2048: "+printable(message)+"\n")) }
-
-func run(args []string) error {
-	o, err := parseOptions(args, os.Getenv)
+func run(args []string, env environment) error {
+	o, err := parseOptions(args)
 	if err != nil {
-		return exitError{2, err.Error()}
+		return usageError(err.Error())
 	}
+	p := choosePresentation(o, env)
 	switch o.mode {
 	case modeHelp:
 		return output([]byte(helpText()))
 	case modeVersion:
 		return output([]byte("2048 " + version + "\n"))
 	case modeCompat:
-		return withTerminal(false, func(t *terminal) error { return compat(t, o.setup.seed) })
+		use := terminalUse{flowControl: true, signalKeys: true} // as the C program leaves them
+		return withTerminal(use, func(t *terminal) { compat(t, o.setup.seed) })
 	case modeTrace:
-		return withTerminal(false, func(t *terminal) error { return trace(t, o) })
+		use := terminalUse{flowControl: p.flowControl}
+		return withTerminal(use, func(t *terminal) { traceInput(t, o.setup, decoder{vi: p.vi}) })
 	case modeScores:
-		return printScores(o)
+		if o.has("--rules") {
+			return printScores([]rules{o.setup.rules}, p.text)
+		}
+		return printScores(ruleSets[:], p.text)
 	case modeBench:
-		return bench(o)
+		return bench(o.setup, o.games, int(o.effort))
 	case modeReplay, modeReplayTrace:
-		return replay(o)
-	}
-	s, err := openSession(o, onTerminal())
-	if err != nil {
-		return err
-	}
-	if os.Getenv("SSH_CONNECTION") != "" && os.Getenv("SSH_TTY") == "" && !isTerminal(stdin) {
-		warn(o.text.useSSHTerminal)
-	}
-	return play(s, o)
-}
-
-// trace answers each batch of keys before it waits for more, so that a program
-// can drive it.
-func trace(t *terminal, o *options) error {
-	g, keys := newGame(o.setup), decoder{vi: o.vi}
-	t.queued = appendTrace(t.queued, '-', g)
-	for {
-		c, err := t.readByte()
+		start, keys, err := loadReplay(o.file)
 		if err != nil {
 			return err
 		}
-		k := keys.feed(c)
-		if _, moves := k.direction(); moves || k == keyUndo {
-			g.press(k)
-			t.queued = appendTrace(t.queued, k, g)
-		} else if k == keyQuit || k == ctrlC || k == ctrlD {
-			return io.EOF
-		} else if err := t.control(k); err != nil {
+		if o.mode == modeReplay && onTerminal() {
+			return watchReplay(start, keys, p)
+		}
+		return traceReplay(start, keys)
+	}
+	return startGame(o, p, env)
+}
+
+func usageError(message string) error { return exitError{2, message} }
+
+// startGame starts or resumes the game that the options ask for.
+func startGame(o *options, p presentation, env environment) error {
+	st := &store{game: newGame(o.setup)}
+	if o.file != "" {
+		if err := st.openNamed(o.file, func(saved setup) error { return checkAgreement(o, saved) }); err != nil {
 			return err
 		}
 	}
+	switch {
+	case o.has("--no-save") || !onTerminal():
+	case o.has("--save") || o.has("--seed") || o.has("--board"):
+		st.peekAtScores()
+	default:
+		st.saveErr = st.openScored()
+	}
+	if env("SSH_CONNECTION") != "" && env("SSH_TTY") == "" && !term.IsTerminal(stdin) {
+		warn(p.text.useSSHTerminal)
+	}
+	return playGame(st, int(o.effort), p)
 }
 
-func appendTrace(out []byte, k key, g *game) []byte {
-	out = strconv.AppendInt(append(out, byte(k), ' '), int64(g.score), 10)
-	for _, tile := range &g.board {
-		out = strconv.AppendInt(append(out, ' '), int64(tile), 10)
+func checkAgreement(o *options, saved setup) error {
+	switch {
+	case o.has("--rules") && o.setup.rules != saved.rules:
+		return usageError("--rules contradicts " + o.file + ", which has the rules " + saved.rules.name)
+	case o.has("--seed") && o.setup.seed != saved.seed:
+		return usageError("--seed contradicts " + o.file + ", which has the seed " + decimal(saved.seed))
+	case o.has("--board") && o.setup.start != saved.start:
+		return usageError("--board contradicts " + o.file + ", which starts from another board")
 	}
-	return append(out, '\n')
+	return nil
 }
 
-func replay(o *options) error {
-	start, keys, err := readReplay(o.file)
-	if err != nil {
-		return err
+type environment func(name string) string
+
+func choosePresentation(o *options, env environment) presentation {
+	p := presentation{display: chooseDisplay(o.color, env), diff: o.has("--diff"), vi: o.has("--vi")}
+	p.text = cmp.Or(o.text, localeLanguage(env))
+	p.fullScreen = onTerminal() && env("TERM") != "dumb"
+	if p.fullScreen && (env("SSH_CONNECTION") != "" || env("SSH_TTY") != "") {
+		p.paced, p.lingers = true, answerPatience
 	}
-	g := newGame(start)
-	if o.mode == modeReplay && onTerminal() {
-		s := newSession(g, o)
-		s.film, s.auto, s.lastMove = &film{keys: keys}, len(keys) > 0, time.Now()
-		return play(s, o)
-	}
-	out := appendTrace(nil, '-', g)
-	for _, k := range keys {
-		if len(out) > 1<<15 {
-			if err := output(out); err != nil {
-				return err
-			}
-			out = out[:0]
-		}
-		g.press(k)
-		out = appendTrace(out, k, g)
-	}
-	return output(out)
+	p.flowControl = isSerialTerminal(env("TERM"))
+	return p
 }
 
-// play shows a session until it ends, then leaves one line in the scrollback.
-func play(s *session, o *options) error {
-	fullScreen := onTerminal() && os.Getenv("TERM") != "dumb"
-	err := withTerminal(fullScreen, func(t *terminal) error { return playLoop(t, s, o) })
-	s.notice = ""
-	if taken := s.change(s.record); taken == nil {
-		_ = output([]byte(o.text.farewell(s.game))) // after a hang-up no one is there
-	} else if err == io.EOF {
-		warn(taken.Error())
-	}
-	if s.notice != "" {
-		warn(s.notice)
-	}
-	return err
+// isSerialTerminal knows the VT100 and its heirs, which have no colour, and send
+// Ctrl-S when they fall behind.
+func isSerialTerminal(name string) bool {
+	return strings.HasPrefix(name, "vt") && !strings.HasPrefix(name, "vte")
 }
 
-func playLoop(t *terminal, s *session, o *options) error {
-	keys, screen := decoder{vi: o.vi}, newScreen(o, t.fullScreen)
-	screen.resize(t.size())
-	draw := func() error {
-		if !s.dirty {
-			return nil
-		}
-		defer s.drawn()
-		return output(screen.frame(s.view()))
+// containsAny takes its parts as one string, with spaces between them.
+func containsAny(s, parts string) bool {
+	return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(s, part) })
+}
+
+// chooseDisplay goes by the environment, as a query would cost a round trip.
+func chooseDisplay(when string, env environment) display {
+	name := env("TERM")
+	mono := name == "" || isSerialTerminal(name) || strings.HasSuffix(name, "-m") || strings.HasSuffix(name, "-mono")
+	if when == "never" || when == "auto" && (mono || env("NO_COLOR") != "") {
+		return display{}
 	}
-	s.adviser.wake, s.adviser.blocking = t.wake, !t.interactive
-	for {
-		// A busy terminal skips frames; it does not hold up the keys.
-		if s.dirty && (!t.fullScreen || t.writable()) {
-			if err := draw(); err != nil {
-				return err
+	const modern = "kitty alacritty foot ghostty wezterm"
+	d := display{colors: 8}
+	if containsAny(name, "256 direct "+modern) || containsAny(env("COLORTERM"), "truecolor 24bit") {
+		d.colors = 256
+	}
+	// GNU screen erases to the default colour, under whatever name it runs. It
+	// sets STY, while tmux, which may borrow its name, sets TMUX.
+	inScreen := env("STY") != "" || strings.HasPrefix(name, "screen") && env("TMUX") == ""
+	d.erasesInColor = !inScreen && containsAny(name, "xterm tmux screen linux rxvt vte konsole putty "+modern)
+	return d
+}
+
+// localeLanguage follows gettext, in which the list in LANGUAGE overrides any
+// locale but C. It keeps to English where nothing else can be drawn.
+func localeLanguage(env environment) *language {
+	locale := cmp.Or(env("LC_ALL"), env("LC_MESSAGES"), env("LANG"), "C")
+	charset := strings.ToLower(cmp.Or(env("LC_ALL"), env("LC_CTYPE"), env("LANG"), locale))
+	onConsole := strings.HasPrefix(env("TERM"), "linux")
+	if locale == "C" || locale == "POSIX" || onConsole || !containsAny(charset, "utf-8 utf8") {
+		return &english
+	}
+	for wanted := range strings.SplitSeq(cmp.Or(env("LANGUAGE"), locale), ":") {
+		for _, l := range languages {
+			if strings.HasPrefix(wanted, l.code) {
+				return l
 			}
-		}
-		input, err := t.wait(s.sleep(), s.dirty)
-		if err != nil {
-			return err
-		}
-		for _, c := range input {
-			k := keys.feed(c)
-			if err = t.control(k); err == nil {
-				err = s.press(k)
-			}
-			if err == nil && !t.fullScreen {
-				err = draw()
-			}
-			if err == io.EOF {
-				_ = draw() // keys that came with the quit key get their frame
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if t.disturbed {
-			screen.resize(t.size())
-			t.disturbed, s.dirty = false, true
-		}
-		if err := s.tick(); err != nil {
-			return err
 		}
 	}
+	return &english
 }

@@ -1,13 +1,18 @@
+//go:build linux
+
 package main
 
 import (
-	"bytes"
-	"context"
+	"flag"
 	"fmt"
+	"io/fs"
+	"math/rand"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -15,175 +20,217 @@ import (
 	"time"
 )
 
-// patience only bounds a test that would otherwise hang.
-const patience = 30 * time.Second
+var update = flag.Bool("update", false, "rewrite the expectations in testdata/scripts that do not hold")
 
-// binary is the program, built as a user would build it.
-var binary string
-
-func TestMain(m *testing.M) {
-	if where := os.Getenv("PANIC_IN"); where != "" {
-		panicIn(where)
-	}
-	if n, err := strconv.Atoi(os.Getenv("FINISH_GAME")); err == nil {
-		exit(finishGame(n))
-	}
-	// Children would inherit a signal that nohup or a shell has left ignored.
-	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
-		if signal.Ignored(s) {
-			signal.Notify(make(chan os.Signal, 1), s)
+// TestScripts runs the cases in testdata/scripts. docs/development.md gives their format.
+func TestScripts(t *testing.T) {
+	files, err := filepath.Glob("testdata/scripts/*.txt")
+	check(t, err)
+	for _, file := range files {
+		parts := strings.Split(readFile(t, file), "\n== ")
+		for i, text := range parts[1:] {
+			name, body, _ := strings.Cut(text, "\n")
+			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) {
+				parts[1+i] = name + "\n" + runScript(t, body)
+			})
+		}
+		if *update {
+			check(t, os.WriteFile(file, []byte(strings.Join(parts, "\n== ")), 0o644))
 		}
 	}
-	syscall.Umask(0o022)
-	dir, err := os.MkdirTemp("", "2048-test")
-	if err == nil {
-		binary = filepath.Join(dir, "2048")
-		err = build(".", binary)
-	}
-	if err != nil {
-		fmt.Println(err)
-		os.Exit(1)
-	}
-	defer os.RemoveAll(dir)
-	m.Run()
 }
 
-// panicIn makes the test binary a game that crashes.
-func panicIn(where string) {
-	exit(withTerminal(true, func(t *terminal) error {
-		if where == "solver" {
-			broken := adviser{solver: &solver{}, answers: make(chan answer, 1), blocking: true, wake: t.wake}
-			broken.advise(board{2}, 0)
-			return nil
+var (
+	scriptCommand = regexp.MustCompile(`(?m)^([a-z].*)\n((?:\|.*\n)*)`)
+	scriptWord    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|\S+`)
+)
+
+// runScript returns the script with what each command really printed.
+func runScript(t *testing.T, text string) string {
+	s := script{user: newUser(t)}
+	return scriptCommand.ReplaceAllStringFunc(text, func(block string) string {
+		line, want, _ := strings.Cut(block, "\n")
+		words := scriptWord.FindAllString(line, -1)
+		for i, word := range words {
+			if plain, err := strconv.Unquote(word); err == nil {
+				words[i] = plain
+			}
 		}
-		panic("on purpose")
-	}))
-}
-
-func build(source, output string) error {
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -buildid=", "-o", output, ".")
-	cmd.Dir, cmd.Env = source, append(os.Environ(), "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return fmt.Errorf("go build: %v\n%s", err, out)
-	}
-	return nil
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// need returns the path of a program, or skips the test.
-func need(t testing.TB, program string) string {
-	t.Helper()
-	for _, name := range []string{program, "/usr/sbin/" + program} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
+		expected := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".*") + "$")
+		got := withBars(s.run(words[0], words[1:]))
+		deadline := time.Now().Add(patience)
+		if *update {
+			deadline = time.Now().Add(time.Second)
 		}
+		for words[0] == "screen" && !expected.MatchString(got) && time.Now().Before(deadline) {
+			time.Sleep(2 * time.Millisecond)
+			got = withBars(s.run("screen", nil))
+		}
+		if expected.MatchString(got) {
+			return block
+		}
+		if !*update {
+			t.Fatalf("%s\ngot:\n%swant:\n%s", line, got, want)
+		}
+		return line + "\n" + got
+	})
+}
+
+func withBars(text string) (barred string) {
+	for line := range strings.Lines(text) {
+		barred += strings.TrimRight("| "+printable(strings.TrimSuffix(line, "\n")), " ") + "\n"
 	}
-	t.Skipf("%s is not installed", program)
+	return barred
+}
+
+// A script is one case under way.
+type script struct {
+	*user
+	game *pty // the last one started
+}
+
+func (s *script) path(name string) string {
+	if rest, ok := strings.CutPrefix(name, "state/"); ok {
+		return s.state(rest)
+	}
+	return filepath.Join(s.home, name)
+}
+
+func (s *script) run(command string, args []string) (printed string) {
+	switch command {
+	case "env":
+		s.env = append(s.env, args...)
+	case "write":
+		writeFile(s.t, s.path(args[0]), strings.Join(args[1:], "\n"))
+	case "copy":
+		writeFile(s.t, s.path(args[1]), readFile(s.t, "testdata/"+args[0]))
+	case "remove":
+		check(s.t, os.RemoveAll(s.path(args[0])))
+	case "chmod":
+		mode, err := strconv.ParseUint(args[0], 8, 32)
+		check(s.t, err)
+		check(s.t, os.Chmod(s.path(args[1]), fs.FileMode(mode)))
+	case "show":
+		return strconv.Quote(readFile(s.t, s.path(args[0])))
+	case "files":
+		return s.listFiles()
+	case "pipe":
+		got := s.pipe(args[0], args[1:]...)
+		for line := range strings.Lines(got.stderr) {
+			got.stdout += "stderr: " + line
+		}
+		return got.stdout + unlessZero(got.status)
+	case "start":
+		var columns, rows int
+		_, err := fmt.Sscanf(args[0], "%dx%d", &columns, &rows)
+		check(s.t, err)
+		s.game = openPTY(s.t, columns, rows).launch(s.command(binary, args[1:]...)).watch(link{}).awaitRawMode()
+	case "type":
+		s.game.send(args[0])
+	case "see":
+		for _, text := range args {
+			s.game.see(text)
+		}
+	case "screen":
+		return strings.TrimRight(s.game.text(), " \n")
+	case "end":
+		status := s.game.send(args[0]).wait()
+		_, scrollback, _ := strings.Cut(s.game.wantExit(status).output(), leaveScreen)
+		return strings.ReplaceAll(scrollback, "\r", "") + unlessZero(status)
+	default:
+		s.t.Fatalf("no such command: %s", command)
+	}
 	return ""
 }
 
-func eventually(t testing.TB, holds func() bool, problem func() string) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal(problem())
+func unlessZero(status int) string {
+	if status == 0 {
+		return ""
+	}
+	return fmt.Sprintln("status", status)
+}
+
+func (s *script) listFiles() (list string) {
+	check(s.t, filepath.Walk(s.home, func(path string, info fs.FileInfo, err error) error {
+		name := strings.Replace(strings.TrimPrefix(path, s.home+"/"), ".local/state/2048", "state", 1)
+		if err == nil && (!info.IsDir() || name == "state") {
+			list += fmt.Sprintf("%o %s\n", info.Mode().Perm(), name)
+		}
+		return err
+	}))
+	return list
+}
+
+func environmentOf(settings string) environment {
+	return func(name string) string {
+		for _, setting := range strings.Fields(settings) {
+			if value, ok := strings.CutPrefix(setting, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}
+}
+
+func TestDisplayFromTheEnvironment(t *testing.T) {
+	for settings, want := range map[string]display{
+		"auto TERM=xterm-256color":              {256, true},
+		"auto TERM=xterm COLORTERM=truecolor":   {256, true},
+		"auto TERM=linux NO_COLOR=":             {8, true},
+		"auto TERM=screen-256color":             {256, false},
+		"auto TERM=screen TMUX=/s":              {8, true},
+		"auto TERM=screen TMUX=/s STY=1.a":      {8, false},
+		"auto TERM=xterm-256color STY=1.a":      {256, false},
+		"auto TERM=tmux-256color":               {256, true},
+		"auto TERM=ansi":                        {8, false},
+		"auto TERM=vt100":                       {},
+		"auto":                                  {},
+		"auto TERM=xterm-256color NO_COLOR=1":   {},
+		"never TERM=xterm-256color":             {},
+		"always TERM=xterm-256color NO_COLOR=1": {256, true},
+		"always TERM=vt100":                     {8, false},
+	} {
+		if got := chooseDisplay(strings.Fields(settings)[0], environmentOf(settings)); got != want {
+			t.Errorf("%s: got %+v, want %+v", settings, got, want)
 		}
 	}
 }
 
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	check(t, err)
-	return string(data)
-}
-
-func writeFile(t testing.TB, path, text string) string {
-	t.Helper()
-	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	check(t, os.WriteFile(path, []byte(text), 0o600))
-	return path
-}
-
-func wantText(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("no %q in:\n%s", part, text)
-		}
+func TestLanguageFromTheLocale(t *testing.T) {
+	for settings, want := range map[string]string{
+		"":                                       "en",
+		"LANG=zh_CN.UTF-8":                       "zh",
+		"LANG=zh_TW.utf8":                        "zh",
+		"LANG=zh_CN.GBK":                         "en",
+		"LANG=zh_CN":                             "en",
+		"LANG=zh_CN.GBK LC_MESSAGES=zh_CN.UTF-8": "en",
+		"LANG=zh_CN.UTF-8 LC_ALL=C":              "en",
+		"LANG=zh_CN.UTF-8 LC_CTYPE=C":            "en",
+		"LANG=en_US.UTF-8 LC_MESSAGES=zh_CN.UTF-8":   "zh",
+		"LANG=zh_CN.UTF-8 LC_MESSAGES=en_US.UTF-8":   "en",
+		"LANG=zh_CN.UTF-8 LANGUAGE=en_US:en":         "en",
+		"LANG=zh_CN.UTF-8 LANGUAGE=fr":               "en",
+		"LANG=en_US.UTF-8 LANGUAGE=fr:zh_CN:en":      "zh",
+		"LANG=en_US.UTF-8 LC_MESSAGES=C LANGUAGE=zh": "en",
+		"LANG=zh_CN.UTF-8 TERM=linux":                "en",
+	} {
+		wantEqual(t, settings, localeLanguage(environmentOf(settings)).code, want)
 	}
 }
 
-// A user has a home of their own, and nothing of the tester's environment.
-type user struct {
-	t    testing.TB
-	home string
-	env  []string
-}
-
-func newUser(t testing.TB, env ...string) *user {
-	home := t.TempDir()
-	return &user{t, home, append([]string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}, env...)}
-}
-
-func (u *user) state(name string) string { return filepath.Join(u.home, ".local/state/2048", name) }
-
-func (u *user) command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
-	u.t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.Dir = u.env, u.home
-	return cmd
-}
-
-type outcome struct {
-	stdout, stderr string
-	status         int
-}
-
-// statusOf gives a status as a shell would.
-func statusOf(cmd *exec.Cmd) int {
-	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		return 128 + int(status.Signal())
+func TestHelpAndManPageNameTheSameOptions(t *testing.T) {
+	names := func(text string) []string {
+		found := regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(text, -1)
+		slices.Sort(found)
+		return slices.Compact(found)
 	}
-	return cmd.ProcessState.ExitCode()
-}
-
-func pipeThrough(t testing.TB, cmd *exec.Cmd, input string) outcome {
-	t.Helper()
-	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
-	if err := cmd.Run(); cmd.ProcessState == nil {
-		t.Fatal(err)
+	u, page := newUser(t), strings.ReplaceAll(readFile(t, "2048.6"), `\-`, "-")
+	headings := strings.Join(regexp.MustCompile(`(?m)^\.TP\n.*`).FindAllString(page, -1), "\n")
+	help := u.pipe("", "--help")
+	if want := names(help.stdout); len(want) != len(optionSpecs()) || !slices.Equal(want, names(page)) || !slices.Equal(want, names(headings)) {
+		t.Errorf("--help has %v, the man page %v", want, names(headings))
 	}
-	return outcome{stdout.String(), stderr.String(), statusOf(cmd)}
-}
-
-// pipe runs the program with no terminal.
-func (u *user) pipe(input string, args ...string) outcome {
-	u.t.Helper()
-	return pipeThrough(u.t, u.command(binary, args...), input)
-}
-
-func TestTrace(t *testing.T) {
-	const start, afterLeft = " 0 0 0 0 0 2 0 2 0 0 0 0 0 0 0 0 0\n", " 4 0 2 0 0 4 0 0 0 0 0 0 0 0 0 0 0\n"
-	u := newUser(t)
-	got := u.pipe("u\x1b[Dx?pn\x1aUAqj", "--trace", "--seed", "42")
-	if want := (outcome{stdout: "-" + start + "u" + start + "j" + afterLeft + "u" + start + "j" + afterLeft}); got != want {
-		t.Errorf("got %+v", got)
-	}
-	if got := u.pipe("h", "--trace", "--vi", "--seed=42"); got.stdout != "-"+start+"j"+afterLeft {
-		t.Errorf("--vi: %+v", got)
-	}
-	if files, _ := os.ReadDir(u.home); len(files) > 0 {
-		t.Errorf("wrote %v", files)
-	}
+	wantEqual(t, "-h", u.pipe("", "-h"), help)
 }
 
 func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
@@ -202,16 +249,18 @@ func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
 	check(t, cmd.Wait())
 }
 
-func TestPlainFrames(t *testing.T) {
-	u := newUser(t)
-	got := u.pipe("a?", "--seed", "42", "--color=always")
-	wantText(t, got.stdout, "+--------+--------+", "Score 4 +4", "[2]", "Hint: ", "Score 4, largest tile 4, seed 42\n")
-	if strings.ContainsAny(got.stdout, "\x1b\r") || got.status != 0 || got.stderr != "" || strings.Count(got.stdout, "Best") != 3 {
-		t.Errorf("got %+v", got)
+func TestALongReplayHasTheTraceOfItsKeys(t *testing.T) {
+	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijklu", 5000)
+	writeFile(t, u.home+"/f", header42+keys)
+	got, want := u.pipe("", "--replay", "f").stdout, u.pipe(keys, "--trace", "--seed", "42").stdout
+	gotLines := strings.Split(got, "\n")
+	if len(gotLines) != len(keys)+2 {
+		t.Fatalf("got %d lines, want %d", len(gotLines)-1, len(keys)+1)
 	}
-	u.pipe("asdw")
-	if files, _ := os.ReadDir(u.home); len(files) > 0 {
-		t.Errorf("a game off a terminal wrote %v", files)
+	for i, line := range strings.Split(want, "\n") {
+		if gotLines[i] != line {
+			t.Fatalf("line %d is %q, want %q", i+1, gotLines[i], line)
+		}
 	}
 }
 
@@ -223,9 +272,44 @@ func TestClosedOutputEndsIt(t *testing.T) {
 		check(t, cmd.Start())
 		out.Read(make([]byte, 1))
 		out.Close()
-		if cmd.Wait(); statusOf(cmd) != 141 {
-			t.Errorf("%v: status %d", args, statusOf(cmd))
-		}
+		cmd.Wait()
+		wantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
 		in.Close()
+	}
+}
+
+func TestPlaysInAnEmptyChroot(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("chroot needs root")
+	}
+	u := newUser(t)
+	check(t, os.WriteFile(u.home+"/2048", []byte(readFile(t, binary)), 0o755))
+	cmd := u.command("/2048", "--seed", "42")
+	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Chroot: u.home}
+	onPTY(t, cmd).see("q quit").send("asd?").see("Hint: ").seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
+}
+
+func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
+	keys := randomKeys(rand.New(rand.NewSource(1)), "ijklijklu", 2000)
+	for arch, emulator := range map[string]string{"arm64": "aarch64", "386": "i386", "arm": "arm", "riscv64": "riscv64"} {
+		t.Run(arch, func(t *testing.T) {
+			qemu, u := need(t, "qemu-"+emulator), newUser(t)
+			foreign := filepath.Join(u.home, "2048")
+			if out, err := exec.Command(need(t, "make"), "build", "GOARCH="+arch, "PROGRAM="+foreign).CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, out)
+			}
+			command := []string{qemu, foreign}
+			version := pipeThrough(t, u.command(qemu, "--version"), "").stdout
+			if arch == "386" && runtime.GOARCH == "amd64" && regexp.MustCompile(`version \d\.`).MatchString(version) {
+				t.Log("running natively: even an empty Go program crashes in qemu-i386 7.2, though not in 10.0")
+				command = command[1:]
+			}
+			for _, args := range []string{"--trace --seed 4294967295 --rules standard", "--compat --seed 2147483648", "--bench 2 --effort 1 --rules even"} {
+				got := pipeThrough(t, u.command(command[0], append(command[1:], strings.Fields(args)...)...), keys)
+				if want := u.pipe(keys, strings.Fields(args)...); got.status != 0 || got.stdout != want.stdout {
+					t.Errorf("%s: got status %d, %s%.200q; want %.200q", args, got.status, got.stderr, got.stdout, want.stdout)
+				}
+			}
+		})
 	}
 }

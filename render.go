@@ -1,22 +1,23 @@
 package main
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // A view is all that a frame shows.
 type view struct {
 	board               board
-	newest              int
+	newest              int // the cell of the new tile, or -1
 	rules               string
 	score, points, best int
-	helped, won, over   bool
+	won, over           bool
 
-	asking   key
+	scoring bool // points still enter the scores
+	helped  bool
+	unsaved bool
+
+	asking   key // the key that waits for a y
 	thinking bool
 	hint     key
-	speed    int // of autoplay; zero when it is off
+	speed    int // of automatic moves; zero when there are none
 
 	replaying              bool
 	replayed, replayLength int
@@ -26,17 +27,25 @@ type view struct {
 }
 
 const (
-	minColumns, minRows = 20, 8
-	maxColumns, maxRows = 80, 24 // of the picture, which a larger terminal centres
-	headerRows          = 2
+	minColumns, minRows    = 20, 8
+	maxColumns, maxRows    = 80, 24 // of the picture, which a larger terminal centres
+	headerRows, footerRows = 2, 3
+
+	fullPitch, fullTileWidth, fullTileHeight = 9, 7, 3
 )
+
+// A display is what the terminal can show.
+type display struct {
+	colors        int  // 0, 8 or 256
+	erasesInColor bool // erased cells take the current background
+}
 
 type style uint8
 
 const (
 	plain style = iota
 	bold
-	emptyTile // a tile's style is this plus its rank
+	firstTile // the 2's; each larger tile has the next style
 )
 
 // A cell is one column of one row. A wide character's second column has no char.
@@ -45,7 +54,11 @@ type cell struct {
 	style style
 }
 
-type canvas struct {
+// A renderer lays a view out on a canvas of cells.
+type renderer struct {
+	display
+	text          language
+	fullScreen    bool // or else plain frames, flush left
 	width, height int
 	rows          [maxRows][maxColumns]cell
 }
@@ -59,69 +72,62 @@ func blankRow() (row [maxColumns]cell) {
 
 // put writes as much of s as fits, and returns the column after it. Whatever
 // is not plainly one or two columns wide, control codes included, becomes "?".
-func (c *canvas) put(x, y int, st style, s string) int {
-	for _, r := range s {
-		if x < 0 || x+runeWidth(r) > c.width || y >= c.height {
+func (r *renderer) put(x, y int, st style, s string) int {
+	for _, c := range s {
+		if x < 0 || x+runeWidth(c) > r.width || y >= r.height {
 			break
 		}
-		if wide(r) {
-			c.rows[y][x+1] = cell{0, st}
-		} else if r < ' ' || r > '~' {
-			r = '?'
+		if isWide(c) {
+			r.rows[y][x+1] = cell{0, st}
+		} else if !isNarrow(c) {
+			c = '?'
 		}
-		c.rows[y][x] = cell{uint16(r), st}
-		x += runeWidth(r)
+		r.rows[y][x] = cell{uint16(c), st}
+		x += runeWidth(c)
 	}
 	return x
 }
 
-func (c *canvas) fill(x, y, width int, st style, char byte) {
+// putBefore writes s so that it ends at a column, and returns where it starts.
+func (r *renderer) putBefore(end, y int, s string) (x int) {
+	x = end - textWidth(s)
+	r.put(x, y, plain, s)
+	return x
+}
+
+func (r *renderer) fill(x, y, width int, st style, char byte) {
 	for i := range width {
-		c.rows[y][x+i] = cell{uint16(char), st}
+		r.rows[y][x+i] = cell{uint16(char), st}
 	}
 }
 
-// A phrase is a short line that is built without allocating.
-type phrase struct {
-	bytes  [32]byte // as much as Go turns into a string on the stack
-	length int
-}
-
-func (p *phrase) add(s string) *phrase {
-	p.length += copy(p.bytes[p.length:], s)
-	return p
-}
-
-func (p *phrase) number(n int) *phrase {
-	var digits [20]byte
-	p.length += copy(p.bytes[p.length:], strconv.AppendInt(digits[:0], int64(n), 10))
-	return p
-}
-
-func (p *phrase) text() string { return string(p.bytes[:p.length]) }
-
-// A layout is a size of board. Tiles repeat every pitch columns, and the gaps
-// between them hold the grid when there is no colour.
+// A layout is a size of board. The gaps between its tiles hold the grid when
+// there is no colour.
 type layout struct {
-	pitch, tileWidth, tileHeight int
-	gap                          int // rows above and below each row of tiles
+	pitch                 int // columns from one tile to the next
+	tileWidth, tileHeight int
+	gap                   int // rows between tiles: 0 or 1
+	border                int // rows and columns around the board: 0 or 1
 }
 
-var (
-	largeLayout   = layout{pitch: 9, tileWidth: 7, tileHeight: 3, gap: 1}
-	flatLayout    = layout{pitch: 9, tileWidth: 7, tileHeight: 1, gap: 1}
-	compactLayout = layout{pitch: 5, tileWidth: 4, tileHeight: 1}
-)
-
-func (l layout) height() int { return side*(l.tileHeight+l.gap) + l.gap }
 func (l layout) width() int  { return (side-1)*l.pitch + l.tileWidth }
+func (l layout) height() int { return side*l.tileHeight + (side-1)*l.gap + 2*l.border }
 
-// A renderer lays a view out on a canvas.
-type renderer struct {
-	canvas
-	display
-	text       language
-	fullScreen bool // or else plain frames, flush left
+// largestLayout spends spare rows first on gaps, then on tall tiles, then on a border.
+func largestLayout(width, height int) layout {
+	l := layout{pitch: min((width+1)/side, fullPitch), tileHeight: 1}
+	l.tileWidth = min(l.pitch-1, fullTileWidth)
+	hasRows := func(more int) bool { return headerRows+l.height()+more+footerRows <= height }
+	if hasRows(side - 1) {
+		l.gap = 1
+	}
+	if l.tileWidth >= 2*fullTileHeight && hasRows(side*(fullTileHeight-1)) {
+		l.tileHeight = fullTileHeight
+	}
+	if l.gap > 0 && hasRows(2) && width > side*l.pitch {
+		l.border = 1
+	}
+	return l
 }
 
 func (r *renderer) render(v *view) {
@@ -133,23 +139,14 @@ func (r *renderer) render(v *view) {
 		r.paragraph(0, plain, r.text.needRoom)
 		return
 	}
-	const footerRows = 2
-	l := compactLayout
-	for _, larger := range [...]layout{flatLayout, largeLayout} {
-		if r.width > side*larger.pitch && r.height >= headerRows+larger.height()+footerRows {
-			l = larger
-		}
-	}
-	x := r.indent(l.width())
-	if !r.fullScreen {
-		x = 1 // room for the grid's edge
-	}
+	l := largestLayout(r.width, r.height)
+	x := max(r.indent(l.width()), l.border)
 	r.header(v, l, x)
 	if r.colors == 0 {
 		r.grid(l, x)
 	}
 	for i := range cells {
-		r.tile(v, l, i, x+i%side*l.pitch, headerRows+l.gap+i/side*(l.tileHeight+l.gap))
+		r.tile(v, l, i, x+i%side*l.pitch, headerRows+l.border+i/side*(l.tileHeight+l.gap))
 	}
 	r.footer(v, l)
 }
@@ -161,118 +158,136 @@ func (r *renderer) indent(width int) int {
 	return (r.width - width) / 2
 }
 
+// header has a title above a board of full width. Above a narrower one the
+// scores take both rows, and the remarks go where they fit.
 func (r *renderer) header(v *view, l layout, x int) {
-	var score, best, rules phrase
-	room := r.width - x
+	t := &r.text
+	best, remarks := t.best+decimal(v.best), v.rules
 	if v.replaying {
-		best.add(r.text.replay).number(v.replayed).add("/").number(v.replayLength)
+		best = t.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
+	}
+	if v.helped {
+		remarks = remarks + t.comma + t.helped
+	}
+	if v.unsaved {
+		remarks = remarks + t.comma + t.notSaved
+	}
+	afterScore, limit := r.put(x, 1, plain, t.score+decimal(v.score)), r.width+1
+	if l.pitch == fullPitch {
+		r.put(x, 0, bold, "2048")
+		r.putBefore(x+l.width(), 0, remarks)
+		limit = r.putBefore(x+l.width(), 1, best)
 	} else {
-		best.add(r.text.best).number(v.best)
+		r.put(x, 0, plain, best)
+		if v.helped {
+			r.putBefore(r.width, 0, t.helped)
+		}
+		if v.unsaved && afterScore+textWidth(t.notSaved) < r.width {
+			limit = r.putBefore(r.width, 1, t.notSaved)
+		}
 	}
-	if l != compactLayout {
-		room = l.width() - textWidth(best.text()) - 1
+	if points := " +" + decimal(v.points); v.points > 0 && afterScore+len(points) < limit {
+		r.put(afterScore, 1, plain, points)
 	}
-	if score.add(r.text.score).number(v.score); v.points > 0 && textWidth(score.text())+2+digits(v.points) <= room {
-		score.add(" +").number(v.points)
-	}
-	r.put(x, 1, plain, score.text())
-	if l == compactLayout {
-		r.put(x, 0, plain, best.text())
-		return
-	}
-	if rules.add(v.rules); v.helped {
-		rules.add(r.text.helped)
-	}
-	r.put(x, 0, bold, "2048")
-	r.put(x+l.width()-textWidth(rules.text()), 0, plain, rules.text())
-	r.put(x+l.width()-textWidth(best.text()), 1, plain, best.text())
 }
 
 func (r *renderer) grid(l layout, x int) {
 	for y := range l.height() {
-		onRule := l.gap > 0 && y%(l.tileHeight+l.gap) == 0
 		bar := "|"
-		if onRule {
+		if l.gap > 0 && (y+1-l.border)%(l.tileHeight+1) == 0 {
 			bar = "+"
-			r.fill(x, headerRows+y, side*l.pitch, plain, '-')
+			r.fill(x, headerRows+y, l.width()+l.border, plain, '-')
 		}
-		for column := 1 - l.gap; column < side+l.gap; column++ { // no gaps, no outer edge
+		for column := 1 - l.border; column < side+l.border; column++ {
 			r.put(x-1+column*l.pitch, headerRows+y, plain, bar)
 		}
 	}
 }
 
+// tile leaves an empty cell unfilled, as no colour is quiet on both a dark and
+// a light terminal.
 func (r *renderer) tile(v *view, l layout, i, x, y int) {
 	tile, st := v.board[i], plain
-	if r.colors == 256 || r.colors > 0 && tile != 0 {
-		st = emptyTile + style(rank(tile))
+	if r.colors > 0 && tile != 0 {
+		st = firstTile + style(rank(tile)-1)
 		for row := range l.tileHeight {
 			r.fill(x, y+row, l.tileWidth, st, ' ')
 		}
 	}
-	var label phrase
+	label := decimal(tile)
 	switch {
-	case tile == 0 && st == plain && (r.colors > 0 || l.gap == 0):
-		label.add(".")
+	case tile == 0 && r.colors == 0 && l.gap > 0:
+		return // the grid shows the cell
 	case tile == 0:
+		label = "."
 	case i == v.newest:
-		label.add("[").number(tile).add("]")
-	case l == compactLayout && tile >= 1<<20:
-		label.number(tile >> 20).add("M")
-	case l == compactLayout && tile > 9999:
-		label.number(tile >> 10).add("k")
-	default:
-		label.number(tile)
+		label = "[" + label + "]"
+	case len(label) > l.tileWidth && tile >= 1<<20:
+		label = decimal(tile>>20) + "M"
+	case len(label) > l.tileWidth:
+		label = decimal(tile>>10) + "k"
 	}
-	r.put(x+(l.tileWidth-label.length+1)/2, y+l.tileHeight/2, st, label.text())
+	r.put(x+(l.tileWidth-len(label)+1)/2, y+l.tileHeight/2, st, label)
 }
 
 // footer writes the status, any notices and the keys. Where rows are short,
 // the later ones lose.
 func (r *renderer) footer(v *view, l layout) {
-	y, t := headerRows+l.height(), &r.text
-	var status phrase
-	keys := &t.playKeys
+	top := headerRows + l.height()
+	y := r.status(v, top)
+	if r.height-top > footerRows {
+		y = max(y, top+1) // keeps the keys from jumping when a status appears
+	}
+	cramped := l.pitch < fullPitch || r.height-top < footerRows
+	if v.saveErr != nil && cramped {
+		y = r.paragraph(y, plain, r.text.notBeingSaved)
+	} else if v.saveErr != nil {
+		y = r.paragraph(y, plain, r.text.notBeingSaved+": "+printable(v.saveErr.Error()))
+	}
+	y = r.paragraph(y, plain, v.notice)
+	keys := r.text.playKeys
 	switch {
 	case v.replaying:
-		keys = &t.replayKeys
+		keys = r.text.replayKeys
 	case v.over:
-		keys = &t.overKeys
+		keys = r.text.overKeys
 	case v.speed > 0:
-		keys = &t.autoKeys
+		keys = r.text.autoKeys
+	case v.scoring:
+		keys = r.text.scoringKeys
 	}
-	switch d, hinted := v.hint.direction(); {
-	case v.asking == keyNew:
-		y = r.paragraph(y, bold, t.askNew)
-	case v.asking == keyAuto:
-		y = r.paragraph(y, bold, t.askAuto)
-	case v.won && v.over:
-		status.add(t.win).add(" ").add(t.over)
-	case v.won:
-		status.add(t.win)
-	case v.over:
-		status.add(t.over)
-	case v.thinking:
-		status.add(t.thinking)
-	case hinted:
-		status.add(t.hint).add(t.directions[d])
-	case v.speed > 0:
-		status.add(t.autoplay).number(v.speed)
-	case r.height-y > 2:
-		y++ // keeps the keys from jumping when a status appears
-	}
-	y = r.paragraph(y, bold, status.text())
-	narrow := r.width < largeLayout.width()
-	if v.saveErr != nil && narrow {
-		y = r.paragraph(y, plain, t.notSaved)
-	} else if v.saveErr != nil {
-		y = r.paragraph(y, plain, t.notSaved+": "+printable(v.saveErr.Error()))
-	}
-	if y = r.paragraph(y, plain, v.notice); narrow {
-		r.paragraph(y, plain, keys[1])
+	if cramped {
+		r.paragraph(y, plain, keys.short)
 	} else {
-		r.paragraph(y, plain, keys[0])
+		r.paragraph(y, plain, keys.long)
 	}
+}
+
+// status writes the one message that matters most, and returns the row after it.
+func (r *renderer) status(v *view, y int) int {
+	t, status := &r.text, ""
+	hint, hinted := v.hint.direction()
+	switch {
+	case v.asking == keyNew:
+		status = t.askNew
+	case v.asking == keyAuto:
+		status = t.askAuto
+	case v.won && v.over:
+		status = t.win + " " + t.over
+	case v.won:
+		status = t.win
+	case v.over:
+		status = t.over
+	case v.thinking:
+		status = t.thinking
+	case hinted:
+		status = t.hint + t.directions[hint]
+	case v.speed > 0 && v.replaying:
+		status = t.replaySpeed + decimal(v.speed)
+	case v.speed > 0:
+		status = t.autoplaySpeed + decimal(v.speed)
+	}
+	return r.paragraph(y, bold, status)
 }
 
 // paragraph wraps and centres s from row y down, and returns the row after it.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"math/rand"
 	"reflect"
@@ -16,18 +17,20 @@ var displays = []display{{256, true}, {256, false}, {8, true}, {8, false}, {}}
 // crowded has sixteen different tiles.
 var crowded = board{131072, 65536, 32768, 16384, 1024, 2048, 4096, 8192, 512, 256, 128, 64, 4, 8, 16, 32}
 
-func testScreen(d display, text *language, diff bool, columns, rows int) *screen {
-	s := newScreen(&options{display: d, text: text, diff: diff}, true)
+func testScreen(d display, text *language, columns, rows int) *screen {
+	s := newScreen(text, d, true, false)
 	s.resize(columns, rows)
 	return s
 }
 
+// shown draws a full frame on a fresh terminal.
 func shown(t *testing.T, s *screen, v view) *emulator {
 	t.Helper()
-	e := newEmulator(s.columns, s.lines)
+	e := newEmulator(s.windowWidth, s.windowHeight)
 	e.erasesInColor = s.erasesInColor
-	if e.feed(s.frame(v)); e.complaints != nil || strings.Contains(e.text(), "#") {
-		t.Fatalf("at %dx%d: %v\n%s", s.columns, s.lines, e.complaints, e.text())
+	e.feed(s.frame(v, false))
+	if e.complaints != nil || strings.Contains(e.text(), "#") {
+		t.Fatalf("at %dx%d: %v\n%s", s.windowWidth, s.windowHeight, e.complaints, e.text())
 	}
 	return e
 }
@@ -35,17 +38,19 @@ func shown(t *testing.T, s *screen, v view) *emulator {
 // randomViews follows random play, with every kind of status on the way.
 func randomViews(seed int64, n int, statuses bool) (views []view) {
 	r := rand.New(rand.NewSource(seed))
-	s := newSession(newGame(setup{rules: original, seed: uint32(seed)}), &options{})
+	s, best := playback{game: newGame(setup{rules: original, seed: uint32(seed)})}, 0
 	for len(views) < n {
 		if s.game.board.dead() {
-			s.game, s.best = newGame(setup{rules: original, seed: r.Uint32()}), max(s.best, s.game.score)
+			s.game, best = newGame(setup{rules: original, seed: r.Uint32()}), max(best, s.game.score)
 		} else if !s.game.move(direction(r.Intn(4))) {
 			continue
 		}
 		v := s.view()
+		v.best, v.scoring = max(best, v.score), true
 		if statuses {
 			v.won, v.over, v.helped, v.speed = r.Intn(6) == 0, r.Intn(6) == 0, r.Intn(2) == 0, r.Intn(2)
 			v.asking, v.hint = []key{0, 0, 0, keyNew, keyAuto}[r.Intn(5)], key(r.Intn(2))*direction(r.Intn(4)).key()
+			v.scoring, v.unsaved = r.Intn(2) == 0, r.Intn(2) == 0
 			v.notice = strings.Repeat("a 文件 é", r.Intn(3)*r.Intn(20))
 			if r.Intn(9) == 0 {
 				v.board, v.saveErr = crowded, errors.New("full")
@@ -57,13 +62,13 @@ func randomViews(seed int64, n int, statuses bool) (views []view) {
 }
 
 func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
-	for i, size := range [][2]int{{80, 24}, {20, 8}, {21, 9}, {37, 13}, {37, 21}, {34, 30}, {131, 61}, {15, 5}, {1, 1}} {
+	for i, size := range [][2]int{{80, 24}, {20, 8}, {21, 9}, {37, 13}, {40, 12}, {29, 22}, {37, 21}, {34, 30}, {131, 61}, {15, 5}, {1, 1}} {
 		for _, d := range displays {
 			for _, text := range []*language{&english, &chinese} {
-				full, diff := testScreen(d, text, false, size[0], size[1]), testScreen(d, text, true, size[0], size[1])
+				full, diff := testScreen(d, text, size[0], size[1]), testScreen(d, text, size[0], size[1])
 				got := shown(t, diff, view{})
 				for _, v := range randomViews(int64(i), 40, true) {
-					got.feed(diff.frame(v))
+					got.feed(diff.frame(v, true))
 					if want := shown(t, full, v); !reflect.DeepEqual(got.cells, want.cells) || got.complaints != nil {
 						t.Fatalf("%v, %+v: %v\n%s\nwant\n%s", size, d, got.complaints, got.text(), want.text())
 					}
@@ -74,80 +79,93 @@ func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
 }
 
 func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
-	v := view{board: crowded, newest: 12, score: 3900000, points: 65536, best: 3900001, won: true, over: true}
+	ended := view{board: crowded, newest: 12, score: 3900000, points: 65536, best: 3900001, won: true, over: true, helped: true}
 	for columns := 9; columns <= 42; columns++ {
 		for rows := 1; rows <= 25; rows++ {
 			for _, d := range []display{{256, true}, {}} {
-				text := shown(t, testScreen(d, &english, false, columns, rows), v).text()
+				s := testScreen(d, &english, columns, rows)
+				text := shown(t, s, ended).text()
 				if columns < 20 || rows < 8 {
 					wantText(t, text, "Need 20x8")
 					continue
 				}
-				wantText(t, strings.Replace(text, "128k", "131072", 1), "131072", "8192", "[4]", "You win", "Game over", "u undo", "q quit", "3900001", "3900000 +65536")
+				largest := "131072"
+				if columns < 27 {
+					largest = "128k"
+				}
+				wantText(t, text, largest, "8192", "[4]", "You win", "Game over", "u undo", "q quit", "3900001", "3900000 +65536", "helped")
+				wantText(t, shown(t, s, view{scoring: true}).text(), "? hint", " scoring")
+				wantText(t, shown(t, s, view{score: 9000, points: 16, helped: true, unsaved: true}).text(), "Score 9000", "helped", "not saved")
+				s = testScreen(d, &chinese, columns, rows)
+				wantText(t, shown(t, s, view{scoring: true, helped: true, unsaved: true}).text(), "计分", "已求助", "未保存")
 			}
 		}
 	}
 }
 
-func TestColumnsStayStraight(t *testing.T) {
-	text := shown(t, testScreen(display{}, &english, false, 80, 24), view{board: crowded}).text()
-	for _, line := range strings.Split(text, "\n")[2:19] {
-		for x := 22; x <= 58; x += 9 {
-			if line[x] != '|' && line[x] != '+' {
-				t.Fatalf("column %d is bent:\n%s", x, text)
-			}
-		}
-	}
-}
-
-func TestEqualNeighboursAreTwoTiles(t *testing.T) {
+func TestEqualNeighboursAreTwoTilesAndEmptyCellsAreUnfilled(t *testing.T) {
 	for _, d := range displays[:4] {
-		e := shown(t, testScreen(d, &english, false, 80, 24), view{board: board{8, 8, 0, 0, 8}, newest: -1})
+		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{8, 8, 0, 0, 8}, newest: -1})
 		color := e.cells[3][23].bg
-		if color == "" || e.cells[3][32].bg != color || e.cells[7][29].bg != color || e.cells[3][30].bg != "" || e.cells[6][23].bg != "" {
-			t.Errorf("%+v: no solid tiles with gaps between", d)
+		got := [...]string{e.cells[3][32].bg, e.cells[7][29].bg, e.cells[3][30].bg, e.cells[6][23].bg, e.cells[4][44].bg}
+		wantEqual(t, fmt.Sprintf("%+v: two more 8s, two gaps and an empty cell", d), got, [...]string{color, color, "", "", ""})
+		wantEqual(t, fmt.Sprintf("%+v: a tile has a colour", d), color != "", true)
+	}
+}
+
+// luminance is that of one of the 256 colours, as WCAG defines it.
+func luminance(color int) (sum float64) {
+	levels := []float64{0, 95, 135, 175, 215, 255}
+	rgb := [3]float64{levels[(color-16)/36%6], levels[(color-16)/6%6], levels[(color-16)%6]}
+	for i, share := range []float64{0.2126, 0.7152, 0.0722} {
+		if color >= 232 {
+			rgb[i] = float64(8 + 10*(color-232))
+		}
+		sum += share * math.Pow((rgb[i]/255+0.055)/1.055, 2.4)
+	}
+	return sum
+}
+
+func TestEachTileIsEasyToReadAndShowsOnWhite(t *testing.T) {
+	for _, color := range tileColors {
+		onBlack, onWhite := (luminance(color)+0.05)/0.05, 1.05/(luminance(color)+0.05)
+		if onBlack < 7 || onWhite < 1.35 {
+			t.Errorf("colour %d has a contrast of %.1f with black and %.2f with white, want 7 and 1.35", color, onBlack, onWhite)
 		}
 	}
 }
 
-// Contrast is as WCAG defines it.
-func TestEachTileHasItsOwnReadableColor(t *testing.T) {
-	seen := map[int]bool{}
-	for _, color := range tileColors[1:] {
-		levels := []float64{0, 95, 135, 175, 215, 255}
-		rgb := [3]float64{levels[(color-16)/36%6], levels[(color-16)/6%6], levels[(color-16)%6]}
-		luminance := 0.0
-		for i, share := range []float64{0.2126, 0.7152, 0.0722} {
-			if color >= 232 {
-				rgb[i] = float64(8 + 10*(color-232))
+func TestEachTileHasItsOwnColors(t *testing.T) {
+	const largestPossible = 16 * 131072
+	for d, largest := range map[display]int{{8, true}: 2048, {256, true}: largestPossible} {
+		seen := map[[2]string]int{}
+		for tile := 2; tile <= largest; tile *= 2 {
+			digit := shown(t, testScreen(d, &english, 80, 24), view{board: board{tile}, newest: -1}).cells[4][26]
+			pair := [2]string{digit.fg, digit.bg}
+			if other := seen[pair]; other != 0 || digit.fg == "" || digit.bg == "" {
+				t.Errorf("%d colours: %d has %q, want a pair that differs from that of %d", d.colors, tile, pair, other)
 			}
-			luminance += share * math.Pow((rgb[i]/255+0.055)/1.055, 2.4)
+			seen[pair] = tile
 		}
-		if seen[color] || (luminance+0.05)/0.05 < 4.5 {
-			t.Errorf("colour %d repeats or is too dark for black digits", color)
-		}
-		seen[color] = true
-	}
-	if largestPossible := 16 * 131072; len(tileColors) != rank(largestPossible)+1 {
-		t.Errorf("%d colours", len(tileColors))
 	}
 }
 
 func TestColorsKeepToTheDisplay(t *testing.T) {
 	for d, tooMuch := range map[display]string{{8, true}: `[34]8;5;`, {}: `\[[0-9;]+m`} {
-		if frame := testScreen(d, &english, false, 80, 24).frame(view{board: crowded}); regexp.MustCompile(tooMuch).Match(frame) {
-			t.Errorf("%+v: %q", d, frame)
+		if frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false); regexp.MustCompile(tooMuch).Match(frame) {
+			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
 		}
 	}
 }
 
 func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {20, 8}} {
-		s, v := testScreen(displays[0], &english, false, size[0], size[1]), view{board: crowded, newest: -1}
+		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded, newest: -1}
 		e := shown(t, s, v)
 		whole := len(strings.Fields(e.text()))
-		for _, c := range s.frame(v) {
-			if e.feed([]byte{c}); len(strings.Fields(e.text())) < whole/2 {
+		for _, c := range s.frame(v, false) {
+			e.feed([]byte{c})
+			if len(strings.Fields(e.text())) < whole/2 {
 				t.Fatalf("half blank:\n%s", e.text())
 			}
 		}
@@ -157,66 +175,73 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 	for want, v := range map[string]view{
 		"Autoplay? y/n Scoring stops here.":        {asking: keyAuto},
-		"Game not being saved u undo n new q quit": {saveErr: errNoHome},
-		"Hint: left Game not being saved":          {saveErr: errNoHome, hint: keyLeft},
+		"Game not being saved u undo n new q quit": {saveErr: errNotOurs},
+		"Hint: left Game not being saved":          {saveErr: errNotOurs, hint: keyLeft},
 		"Best 0 Score 8388612 .":                   {score: 8388612, points: 2097152},
 	} {
-		wantText(t, strings.Join(strings.Fields(shown(t, testScreen(display{}, &english, false, 20, 8), v).text()), " "), want)
+		wantText(t, strings.Join(strings.Fields(shown(t, testScreen(display{}, &english, 20, 8), v).text()), " "), want)
 	}
 }
 
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	views := randomViews(1, 2000, false)
-	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {}: 70} {
-		s, total := testScreen(d, &english, true, 80, 24), 0
+	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {256, false}: 290, {8, false}: 290, {}: 70} {
+		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
-			total += len(s.frame(v))
+			total += len(s.frame(v, true))
 		}
 		if total > budget*len(views) {
-			t.Errorf("%+v: %d bytes a move", d, total/len(views))
+			t.Errorf("%+v: %d bytes a move, want at most %d", d, total/len(views), budget)
 		}
 	}
 }
 
 func TestAFrameFitsOnePacket(t *testing.T) {
-	worst := view{board: crowded, newest: 12, rules: "standard", helped: true, score: 3900000, points: 65536, best: 3900000,
+	worst := view{board: crowded, newest: 12, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
 		hint: keyLeft, saveErr: fileError{"standard.game", errors.New("no space left on device")}}
 	for _, d := range displays {
 		for _, text := range []*language{&english, &chinese} {
-			s := testScreen(d, text, false, 80, 24)
+			s := testScreen(d, text, 80, 24)
 			for _, v := range append(randomViews(1, 300, false), worst) {
-				if n := len(s.frame(v)); n > 1400 {
-					t.Fatalf("%+v: %d bytes for %v", d, n, v.board)
+				if n := len(s.frame(v, false)) + len(statusQuery); n > 1400 {
+					t.Fatalf("%+v: %d bytes for %v, want at most 1400", d, n, v.board)
 				}
 			}
 		}
 	}
 }
 
+// With no garbage the collector never runs, so memory stays level.
 func TestDrawingDoesNotAllocate(t *testing.T) {
-	for _, diff := range []bool{false, true} {
-		s, views, i := testScreen(displays[0], &chinese, diff, 80, 24), randomViews(1, 200, false), 0
-		if n := testing.AllocsPerRun(199, func() { s.frame(views[i]); i++ }); n > 0 {
-			t.Errorf("%v allocations a frame", n)
+	views := randomViews(1, 200, true)
+	for _, text := range languages {
+		for _, diff := range []bool{false, true} {
+			s := testScreen(displays[0], text, 80, 24)
+			allocations := testing.AllocsPerRun(1, func() {
+				for _, v := range views {
+					v.saveErr = nil
+					s.frame(v, diff)
+				}
+			})
+			wantEqual(t, fmt.Sprintf("allocations in %s, diff %v", text.name, diff), allocations, 0)
 		}
 	}
 }
 
 func TestChineseLinesUp(t *testing.T) {
 	v := view{board: crowded, rules: "original", score: 12, best: 3456, won: true, over: true}
-	e := shown(t, testScreen(displays[0], &chinese, false, 80, 24), v)
-	if wantText(t, e.text(), "得分 12", "最高 3456", "你赢了", "游戏结束"); e.cells[1][56].char != '6' {
-		t.Errorf("the best score does not end at the board's edge:\n%s", e.text())
-	}
-	wantText(t, shown(t, testScreen(display{}, &chinese, false, 20, 8), v).text(), "你赢了！ 游戏结束", "q退出")
+	e := shown(t, testScreen(displays[0], &chinese, 80, 24), v)
+	wantText(t, e.text(), "得分 12", "最高 3456", "你赢了", "游戏结束")
+	wantEqual(t, "the best score's last digit, at the board's edge", e.cells[1][56].char, '6')
+	wantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).text(), "你赢了！ 游戏结束", "q退出")
 }
 
-func TestOutsideTextCarriesNoControlCodes(t *testing.T) {
+func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	const hostile = "a\x1b]0;x\a\u009b\x9b\u202e文"
-	if got := printable(hostile); got != `a\x1b]0;x\x07\xc2\x9b\x9b\xe2\x80\xae文` {
-		t.Errorf("got %s", got)
-	}
-	shown(t, testScreen(displays[0], &english, false, 80, 24), view{notice: hostile, saveErr: errors.New(hostile)})
+	wantEqual(t, "printable", printable(hostile), `a\x1b]0;x\x07\xc2\x9b\x9b\xe2\x80\xae文`)
+	s := testScreen(displays[0], &english, 80, 24)
+	wantText(t, shown(t, s, view{notice: hostile, saveErr: errors.New(hostile)}).text(), "a?]0;x????文", printable(hostile))
+	wantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).text(), "Jörg ёж Việt ??")
 }
 
 // BenchmarkFrame gives the time and bytes of a frame of random play, at 80x24.
@@ -225,9 +250,9 @@ func BenchmarkFrame(b *testing.B) {
 	for _, diff := range []bool{false, true} {
 		for _, d := range displays {
 			b.Run("diff="+strconv.FormatBool(diff)+"/colors="+decimal(d.colors)+"/bce="+strconv.FormatBool(d.erasesInColor), func(b *testing.B) {
-				s, total := testScreen(d, &english, diff, 80, 24), 0
+				s, total := testScreen(d, &english, 80, 24), 0
 				for i := range b.N {
-					total += len(s.frame(views[i%len(views)]))
+					total += len(s.frame(views[i%len(views)], diff))
 				}
 				b.ReportMetric(float64(total)/float64(b.N), "bytes/frame")
 			})

@@ -72,27 +72,32 @@ func (s *solver) bestMove(b board, fourPercent int) (best direction, ok bool) {
 	rivals := make([]direction, 0, directions)
 	for d := range directions {
 		if b.canMove(d) {
-			if rivals = append(rivals, d); len(rivals) == 1 || values[d] > values[best] {
+			if len(rivals) == 0 || values[d] > values[best] {
 				best = d
 			}
+			rivals = append(rivals, d)
 		}
 	}
-	if s.search += 64; s.search == 0 {
+	s.search += 64 // leaves six bits of a mark for the reach
+	if s.search == 0 {
 		clear(s.cache)
 	}
 	budget := s.budget(&b)
-	s.fourPercent, s.floor, s.visited, s.limit = uint64(fourPercent), values[best]-s.weights.death, 0, 16*budget+100
+	s.fourPercent, s.floor = uint64(fourPercent), values[best]-s.weights.death
+	s.visited, s.limit = 0, 16*budget+100
 	for reach := uint64(4 * minReach); len(rivals) > 1 && reach <= maxReach; reach *= 5 {
 		leader := rivals[0]
 		for _, d := range rivals {
-			if values[d] = s.expected(after[d], reach); values[d] > values[leader] {
+			values[d] = s.expected(after[d], reach)
+			if values[d] > values[leader] {
 				leader = d
 			}
 		}
 		if s.visited > s.limit {
 			break // unfinished, so the last round stands
 		}
-		if best = leader; s.visited > budget {
+		best = leader
+		if s.visited > budget {
 			break
 		}
 		near := rivals[:0]
@@ -164,4 +169,15 @@ func (s *solver) value(p packed, reach uint64) int32 {
 		}
 	}
 	return best
+}
+
+// playOut plays a game to its end.
+func (s *solver) playOut(g *game) result {
+	for {
+		d, ok := s.bestMove(g.board, g.rules.fourPercent)
+		if !ok {
+			return g.result()
+		}
+		g.move(d)
+	}
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math"
 	"math/rand"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
+	"time"
 )
-
-var testTables = sync.OnceValue(func() *tables { return newTables(&tuned) })
 
 // randomBoard has ranks from least to most, and up to three empty cells or many.
 func randomBoard(r *rand.Rand, least, most int) (b board) {
@@ -37,7 +40,7 @@ func TestPackedMovesAgreeWithTheBoard(t *testing.T) {
 		for d := range directions {
 			want := b
 			if _, changed := want.move(d); after[d] != exact(want) || changed != (values[d] != illegal) {
-				t.Fatalf("%v toward %c: %016x", b, d.key(), after[d])
+				t.Fatalf("%v toward %c: %016x, want %016x", b, d.key(), after[d], exact(want))
 			}
 		}
 	}
@@ -47,12 +50,12 @@ func TestHugeTilesMergeInThePackedBoardToo(t *testing.T) {
 	for _, b := range []board{{32768, 32768}, {131072, 131072, 65536, 32768, 16384, 8, 4, 2}} {
 		p := pack(&b)
 		if after := testTables().left.apply(p); after&15 != p&15+1 {
-			t.Errorf("%v: %016x becomes %016x", b, p, after)
+			t.Errorf("%v: %016x becomes %016x, want a merge", b, p, after)
 		}
 	}
 	b := board{32768, 32768, 4, 2, 2, 4, 8, 16, 4, 8, 16, 32, 8, 16, 32, 0}
 	if d, _ := newSolver(testTables(), 3).bestMove(b, 10); d != left && d != right {
-		t.Errorf("played %c, and left the pair", d.key())
+		t.Errorf("played %c, want a move that merges the pair", d.key())
 	}
 }
 
@@ -62,7 +65,7 @@ func TestALegalMoveComesBackWheneverThereIsOne(t *testing.T) {
 		b := randomBoard(r, 1+r.Intn(15), 15+r.Intn(7))
 		s.stop.Store(i%10 == 0)
 		if d, ok := s.bestMove(b, ruleSets[i%3].fourPercent); ok == b.dead() || ok && !b.canMove(d) {
-			t.Fatalf("%v: %c, %v", b, d.key(), ok)
+			t.Fatalf("%v: got %c, %v; want a legal move if there is one", b, d.key(), ok)
 		}
 	}
 	doomed := board{8, 16, 32, 64, 128, 256, 512, 1024, 8, 16, 32, 64, 128, 256, 512, 0}
@@ -77,7 +80,7 @@ func TestALiveBoardOutranksADeadOne(t *testing.T) {
 	for range 20000 {
 		b := randomBoard(r, 1, 14)
 		if value := s.value(pack(&b), 0); (value > lost) == b.dead() {
-			t.Fatalf("%v is worth %d", b, value)
+			t.Fatalf("%v is worth %d, want more than %d only if it is alive", b, value, lost)
 		}
 	}
 }
@@ -114,22 +117,20 @@ func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
 		used.stop.Store(false)
 		got, _ := used.bestMove(g.board, 10)
 		if want, _ := newSolver(testTables(), 3).bestMove(g.board, 10); got != want {
-			t.Fatalf("%v: %c, then %c", g.board, want.key(), got.key())
+			t.Fatalf("%v: got %c, want %c as from a fresh solver", g.board, got.key(), want.key())
 		}
 		g.move(got)
 	}
 }
 
-func TestCancelCutsASearchShort(t *testing.T) {
+func TestForgetCutsASearchShort(t *testing.T) {
 	// At this effort the search would otherwise outlast the test.
-	a := adviser{solver: newSolver(testTables(), maxEffort+4), answers: make(chan answer, 1), wake: func() {}}
-	b := board{2, 0, 0, 0, 4}
-	if a.advise(b, 10) != keyNone {
-		t.Fatal("it answered without searching")
-	}
-	if a.cancel(); a.busy || a.solver.limit >= 0 {
-		t.Errorf("it ran on for %d positions", a.solver.visited)
-	}
+	a := adviser{effort: maxEffort + 4, wake: func() {}}
+	a.consider(newGame(setup{rules: standard, start: board{2, 0, 0, 0, 4}}))
+	wantEqual(t, "advice during the search", a.advice(), keyNone)
+	a.forget()
+	wantEqual(t, "advice after forget", a.advice(), keyNone)
+	wantEqual(t, "the search was cut off", a.solver.limit < 0, true)
 }
 
 func TestBenchLinesDoNotDependOnCores(t *testing.T) {
@@ -141,16 +142,108 @@ func TestBenchLinesDoNotDependOnCores(t *testing.T) {
 	for _, cores := range []string{"1", "5"} {
 		got := newUser(t, "GOMAXPROCS="+cores).pipe("", "--bench", "8", "--effort", "1", "--seed", "5", "--rules", "standard")
 		if got.stdout != want.String() || got.status != 0 || !strings.HasPrefix(got.stderr, "Games: 8\nMean score: ") {
-			t.Errorf("%s cores: %+v", cores, got)
+			t.Errorf("%s cores: got %+v, want the lines\n%s", cores, got, &want)
 		}
 	}
 }
 
 func TestBenchSummary(t *testing.T) {
-	var total tally
-	total.add(benchGame{result: result{score: 100, largest: 16, moves: 10}, cpu: 2e5})
-	total.add(benchGame{result: result{score: 300, largest: 64, moves: 30}, cpu: 4e5})
-	if got := total.summary(); got != "Games: 2\nMean score: 200 (standard error 100)\nCPU a move: 10 us\nReached 16: 100%\nReached 64: 50%\n" {
-		t.Errorf("got %s", got)
+	got := benchSummary([]result{{score: 100, largest: 16, moves: 10}, {score: 300, largest: 64, moves: 30}}, 400)
+	wantEqual(t, "summary", got, "Games: 2\nMean score: 200 (standard error 100)\nCPU a move: 10 us\nReached 16: 100%\nReached 64: 50%\n")
+}
+
+// BenchmarkHint asks a fresh process for its first hint, on boards from all
+// through a game. It gives the time from the key to the hint's frame.
+func BenchmarkHint(b *testing.B) {
+	g := newGame(setup{rules: standard, seed: 1})
+	newSolver(testTables(), 3).playOut(g)
+	moves := string(formatGame(g))
+	for effort, boards := range map[int]int{defaultEffort: 200, maxEffort: 10} {
+		b.Run("effort="+decimal(effort), func(b *testing.B) {
+			var times []time.Duration
+			u, peak := newUser(b), 0
+			for i := range boards {
+				writeFile(b, u.home+"/f", moves[:len(moves)-1-i*len(g.history)/boards])
+				p := u.play("--save", "f", "--effort", decimal(effort))
+				start := time.Now()
+				p.send("?").see("Hint: ")
+				times, peak = append(times, time.Since(start)), max(peak, p.procValue("status", "VmHWM"))
+				p.send("q").wantExit(0)
+			}
+			slices.Sort(times)
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(times[boards/2].Seconds()*1000, "median-ms")
+			b.ReportMetric(times[boards-1].Seconds()*1000, "worst-ms")
+			b.ReportMetric(float64(peak), "peak-KiB")
+		})
+	}
+}
+
+var tuneRounds = flag.Int("tune", 0, "rounds of tuning the solver's weights")
+
+func (w *weights) all() (all []*int32) {
+	for _, l := range []*lineWeights{&w.edge, &w.inner} {
+		all = append(all, &l.empty, &l.pair, &l.disorder, &l.endMass, &l.middleMass)
+	}
+	return append(all, &w.death, &w.margin, &w.rootMargin)
+}
+
+// scaled multiplies each weight by e to the power of its entry in logs.
+func (w weights) scaled(logs []float64) *weights {
+	for i, weight := range w.all() {
+		*weight = int32(float64(*weight) * math.Exp(logs[i]))
+	}
+	return &w
+}
+
+// fitness is how long the solver lasts, less a charge for its work. The games
+// start late, where they are decided, and use no seed below 2^31.
+func fitness(w *weights, r *rand.Rand) float64 {
+	s, moves, work := newSolver(newTables(w), 2), 0, 0
+	for _, start := range []board{{8192, 4096}, {8192, 4096, 2048}, {16384, 8192, 2048}, {16384, 8192, 4096}} {
+		g := newGame(setup{rules: standard, seed: r.Uint32() | 1<<31, start: start})
+		for ; !g.board.dead(); moves++ {
+			d, _ := s.bestMove(g.board, standard.fourPercent)
+			g.move(d)
+			work += s.visited
+		}
+	}
+	return math.Log(float64(moves)) - 0.2*math.Log(float64(work)/float64(moves))
+}
+
+// TestTune is an evolution strategy: each round tries random changes in
+// opposite pairs, and steps toward the ones that ranked higher.
+func TestTune(t *testing.T) {
+	if *tuneRounds == 0 {
+		t.Skip("a tool; give -tune=ROUNDS")
+	}
+	const trials, spread = 128, 0.3
+	type trial struct {
+		logs    []float64
+		fitness float64
+	}
+	r, centre := rand.New(rand.NewSource(1)), make([]float64, len(tuned.all()))
+	for round := range *tuneRounds {
+		var tried []trial
+		for range trials / 2 {
+			plus, minus := slices.Clone(centre), slices.Clone(centre)
+			for i := range centre {
+				change := spread * r.NormFloat64()
+				plus[i], minus[i] = plus[i]+change, minus[i]-change
+			}
+			tried = append(tried, trial{plus, fitness(tuned.scaled(plus), r)}, trial{minus, fitness(tuned.scaled(minus), r)})
+		}
+		slices.SortFunc(tried, func(a, b trial) int { return cmp.Compare(a.fitness, b.fitness) })
+		mean := 0.0
+		for place, trial := range tried {
+			mean += trial.fitness / trials
+			for i, log := range trial.logs {
+				centre[i] += log * (2*float64(place)/(trials-1) - 1) * 2 / trials
+			}
+		}
+		if math.IsNaN(mean) {
+			t.Fatal("a trial made no moves")
+		}
+		fmt.Printf("round %d, fitness %.3f: %+v\n", round, mean, *tuned.scaled(centre))
 	}
 }

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"strings"
-
-	"golang.org/x/sys/unix"
-)
+import "unicode"
 
 // The C program's screen text, by chenxin.
 const (
@@ -22,52 +18,43 @@ const (
 
 // compat is the C program's loop. As there, the score, the largest tile and
 // the random stream carry over from one game to the next.
-func compat(t *terminal, seed uint32) error {
+func compat(t *terminal, seed uint32) {
 	g := newGame(setup{rules: ruleSets[0], seed: seed})
-	largest := 0
-	for {
-		t.queued = append(t.queued, compatClear...)
+	for largest := 0; t.ended == nil; {
+		frame := []byte(compatClear)
 		if largest < winningTile && g.board.largest() == winningTile {
-			if _, err := compatPrompt(t, compatWin); err != nil {
-				return err
-			}
+			t.write(append(frame, compatWin...))
+			getchar(t)
+			frame = nil
+		}
+		if t.ended != nil {
+			return
 		}
 		largest = max(largest, g.board.largest())
-		t.queued = appendCompatFrame(t.queued, g, largest)
+		t.write(appendCompatFrame(frame, g, largest))
 		if g.board.dead() {
-			if _, err := compatPrompt(t, compatOver); err != nil {
-				return err
-			}
+			t.write([]byte(compatOver))
+			getchar(t)
 			g.deal()
 			continue
 		}
-		d := -1
-		for d < 0 {
-			c, err := compatPrompt(t, "")
-			if err != nil {
-				return err
+		for t.ended == nil {
+			if d, ok := key(unicode.ToLower(rune(getchar(t)))).direction(); ok {
+				g.move(d)
+				break
 			}
-			d = strings.IndexByte(moveLetters, lower(c))
 		}
-		g.move(direction(d))
 	}
 }
 
-// compatPrompt prints text and reads a byte. The C program never sees the bytes
-// that its terminal takes for signals and flow control, so neither does the caller.
-func compatPrompt(t *terminal, text string) (byte, error) {
-	const terminalsOwn = "\x03\x11\x13\x1a\x1c" // Ctrl-C, Q, S, Z and \
-	t.queued = append(t.queued, text...)
-	for {
-		c, err := t.readByte()
-		if err != nil || !t.interactive || strings.IndexByte(terminalsOwn, c) < 0 {
-			return c, err
-		} else if key(c) == ctrlC {
-			return c, killedBy(unix.SIGINT)
-		} else if err := t.control(key(c)); err != nil {
-			return c, err
-		}
+// getchar never gives a terminal's Ctrl-Z, as the C program's does not.
+func getchar(t *terminal) byte {
+	c := t.readByte()
+	for t.interactive && key(c) == ctrlZ {
+		t.obey(ctrlZ)
+		c = t.readByte()
 	}
+	return c
 }
 
 func appendCompatFrame(out []byte, g *game, largest int) []byte {

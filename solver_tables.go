@@ -75,7 +75,8 @@ func (w *lineWeights) value(ranks [side]int32) (value int32) {
 		if i > 0 {
 			rises, falls = rises+max(mass-before, 0), falls+max(before-mass, 0)
 		}
-		if before = mass; r == 0 {
+		before = mass
+		if r == 0 {
 			value += w.empty
 			continue
 		}

@@ -1,0 +1,34 @@
+package main
+
+import "cmp"
+
+// printScores prints what it can, even if a file is bad.
+func printScores(of []rules, text *language) error {
+	standings, loadErr := loadStandings(of)
+	table := ""
+	for _, s := range standings {
+		table += scoreRow(s.fields())
+		if s.underWay {
+			table += "  " + text.underWay
+		}
+		table += "\n"
+	}
+	if table != "" {
+		table = scoreRow(text.scoreColumns) + "\n" + table
+	} else if loadErr == nil {
+		table = text.noScores + "\n"
+	}
+	outputErr := output([]byte(table))
+	return cmp.Or(outputErr, loadErr)
+}
+
+func scoreRow(fields []string) string {
+	row := fields[0]
+	for _, r := range ruleSets {
+		row = padRight(row, len(r.name))
+	}
+	for i, width := range [...]int{7, 8, 6, 6, 11, 11} {
+		row += " " + padLeft(fields[1+i], width)
+	}
+	return row
+}

@@ -1,0 +1,176 @@
+package main
+
+import "time"
+
+// An activity is what the loop shows: a game or a replay.
+type activity interface {
+	press(k key) error                  // io.EOF quits
+	untilTick(blind bool) time.Duration // how long tick has nothing to do, unless the loop is woken
+	tick() error
+	view() view
+	drawn() // the last view has gone to the terminal
+}
+
+// A presentation is how an activity is to be shown.
+type presentation struct {
+	terminalUse
+	display  display
+	paced    bool
+	text     *language
+	diff, vi bool
+}
+
+// A loop passes keys to an activity, and its views to the terminal. A busy
+// terminal skips frames; it never holds up the keys.
+type loop struct {
+	*terminal
+	activity activity
+	keys     decoder
+	screen   *screen
+	pacer    pacer
+	diff     bool
+	shown    view
+	stale    bool // the screen is behind the activity
+}
+
+func runLoop(t *terminal, a activity, p presentation) {
+	l := loop{terminal: t, activity: a, keys: decoder{vi: p.vi}, pacer: pacer{on: p.paced}, diff: p.diff}
+	l.screen = newScreen(p.text, p.display, p.fullScreen, p.vi)
+	defer l.settle()
+	l.write([]byte(l.pacer.query(time.Now()))) // ahead of any frame, so it times the bare round trip
+	for l.ended == nil {
+		l.turn()
+	}
+}
+
+// turn does the one thing that is most urgent. Ticks come after frames, so each
+// automatic move waits until the one before it has been drawn.
+func (l *loop) turn() {
+	hold, untilTick := l.pacer.hold(time.Now()), l.activity.untilTick(l.pacer.blind())
+	switch {
+	case len(l.unread) > 0:
+		l.press(l.keys.feed(l.readByte()))
+	case l.disturbed:
+		l.screen.resize(l.size())
+		l.disturbed, l.stale = false, true
+	case l.stale && hold > 0:
+		l.wait(hold, false)
+	case l.stale && l.fullScreen && !hasRoom(stdout, 0):
+		l.wait(forever, true)
+	case l.stale:
+		l.draw(l.pacer.query(time.Now()))
+		l.wait(0, false) // so that keys are heard at any speed
+	case untilTick > 0:
+		l.wait(untilTick, false)
+	default:
+		l.end(l.activity.tick())
+		l.stale = true
+	}
+}
+
+func (l *loop) press(k key) {
+	switch k {
+	case keyNone:
+		return
+	case keyAnswer:
+		l.pacer.answered(time.Now())
+		return
+	case ctrlZ:
+		l.settle()
+	}
+	l.obey(k)
+	if l.ended == nil {
+		l.end(l.activity.press(k))
+	}
+	// As in the original, a game key gets a frame even if it changes nothing.
+	gameKey := k != keyOther && k != ctrlL && k != ctrlZ
+	l.stale = l.stale || l.ended == nil && (gameKey || l.activity.view() != l.shown)
+	if l.stale && !l.fullScreen {
+		l.draw("") // plain frames are a record, so none is skipped
+	}
+}
+
+// draw sends a frame, and the pacer's query if there is one, in one write.
+func (l *loop) draw(query string) {
+	l.shown, l.stale = l.activity.view(), false
+	l.activity.drawn()
+	l.write(append(l.screen.frame(l.shown, l.diff || l.pacer.slow || l.pacer.blind()), query...))
+}
+
+// settle comes before the shell gets the terminal back. It draws the true board,
+// and collects the answers due, which the shell would take for typed text. Keys
+// among them are dropped: they were meant for the shell.
+func (l *loop) settle() {
+	if l.stale {
+		l.draw("")
+	}
+	deadline := time.Now().Add(answerPatience)
+	if !l.pacer.heard {
+		deadline = time.Now().Add(firstAnswerPatience)
+	}
+	for l.pacer.due > 0 && !l.closed && time.Now().Before(deadline) {
+		if len(l.unread) == 0 {
+			l.wait(time.Until(deadline), false)
+		} else if l.keys.feed(l.readByte()) == keyAnswer {
+			l.pacer.answered(time.Now())
+		}
+	}
+	l.pacer.forget()
+}
+
+const minSpeed, defaultSpeed, maxSpeed = 1, 4, 8
+
+// pauses are the milliseconds between automatic moves, by speed.
+var pauses = [...]time.Duration{minSpeed: 1000, 500, 250, 120, 60, 30, 10, maxSpeed: 0}
+
+// A playback is what a game and a replay share: a board that can also move by
+// itself, and the message for a win.
+type playback struct {
+	game     *game
+	running  bool
+	speed    int
+	lastMove time.Time // of the automatic ones
+	won      bool      // stays until a frame has shown it and play has gone on
+	wonSeen  bool
+}
+
+// play makes a move or an undo, and reports whether the board changed.
+func (p *playback) play(k key) bool {
+	if !p.game.press(k) {
+		return false
+	}
+	if k != keyUndo && p.game.justWon() {
+		p.won, p.wonSeen = true, false
+	} else if k == keyUndo || p.wonSeen {
+		p.won = false
+	}
+	return true
+}
+
+func (p *playback) changeSpeed(by int) { p.speed = min(max(p.speed+by, minSpeed), maxSpeed) }
+
+// untilTick keeps to the default speed while the pacer is blind.
+func (p *playback) untilTick(blind bool) time.Duration {
+	if !p.running {
+		return forever
+	}
+	pause := pauses[p.speed]
+	if blind {
+		pause = max(pause, pauses[defaultSpeed])
+	}
+	return pause*time.Millisecond - time.Since(p.lastMove)
+}
+
+func (p *playback) view() view {
+	g := p.game
+	v := view{
+		board: g.board, newest: g.newest, rules: g.rules.name,
+		score: g.score, points: g.lastPoints(), won: p.won, over: g.board.dead(),
+	}
+	if p.running {
+		v.speed = p.speed
+	}
+	return v
+}
+
+func (p *playback) drawn() { p.wonSeen = true }

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"io"
+	"time"
+)
+
+// A replay shows the keys of a game file, forward and back.
+type replay struct {
+	playback
+	keys   []key
+	played int
+}
+
+func watchReplay(start setup, keys []key, p presentation) error {
+	r := &replay{keys: keys}
+	r.playback = playback{game: newGame(start), running: len(keys) > 0, speed: defaultSpeed, lastMove: time.Now()}
+	err := withTerminal(p.terminalUse, func(t *terminal) { runLoop(t, r, p) })
+	_ = output([]byte(p.text.farewell(r.game))) // after a hang-up no one is there
+	return err
+}
+
+func (r *replay) press(k key) error {
+	switch k {
+	case keyLeft:
+		r.pauseAt(r.played - 1)
+	case keyRight:
+		r.pauseAt(r.played + 1)
+	case keyUp:
+		r.pauseAt(0)
+	case keyDown:
+		r.pauseAt(len(r.keys))
+	case keyAuto:
+		r.running = !r.running && r.played < len(r.keys)
+	case keyFaster:
+		r.changeSpeed(+1)
+	case keySlower:
+		r.changeSpeed(-1)
+	case keyQuit:
+		return io.EOF
+	}
+	return nil
+}
+
+// pauseAt stops the replay once it has played so many keys. The way back is to
+// play from the start.
+func (r *replay) pauseAt(position int) {
+	if position < r.played {
+		r.game.reset(r.game.setup)
+		r.played = 0
+	}
+	for ; r.played < min(position, len(r.keys)); r.played++ {
+		r.play(r.keys[r.played])
+	}
+	r.running, r.won = false, r.won && r.game.justWon() // a win that was jumped over is no news
+}
+
+func (r *replay) tick() error {
+	r.pauseAt(r.played + 1)
+	r.running, r.lastMove = r.played < len(r.keys), time.Now()
+	return nil
+}
+
+func (r *replay) view() view {
+	v := r.playback.view()
+	v.replaying, v.replayed, v.replayLength = true, r.played, len(r.keys)
+	return v
+}

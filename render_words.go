@@ -1,0 +1,108 @@
+package main
+
+// A language is the text of the screen. The causes of errors are in English
+// only, as the system's are.
+type language struct {
+	code, name string // as in a locale, and in English
+
+	score, best, largest, seed, comma, helped, notSaved string
+
+	win, over, askNew, askAuto, thinking, hint string
+	directions                                 [directions]string
+	autoplaySpeed, replay, replaySpeed         string
+
+	playKeys, scoringKeys, overKeys, autoKeys, replayKeys keyHelp
+
+	notBeingSaved, scoresNotSaved, movedAside, takenOver, needRoom, useSSHTerminal string
+
+	scoreColumns       []string
+	underWay, noScores string
+}
+
+// A keyHelp names the keys in up to three lines, of 35 columns or of 20.
+type keyHelp struct{ long, short string }
+
+var languages = [...]*language{&english, &chinese}
+
+var english = language{
+	code: "en", name: "English",
+
+	score: "Score ", best: "Best ", largest: "largest tile ", seed: "seed ",
+	comma: ", ", helped: "helped", notSaved: "not saved",
+
+	win:           "You win!",
+	over:          "Game over",
+	askNew:        "New game? y/n",
+	askAuto:       "Autoplay? y/n  Scoring stops here.",
+	thinking:      "Thinking...",
+	hint:          "Hint: ",
+	directions:    [...]string{"up", "left", "down", "right"},
+	autoplaySpeed: "Autoplay, speed ",
+	replay:        "Replay ",
+	replaySpeed:   "Replay, speed ",
+
+	playKeys:    keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
+	scoringKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit\n? and p end scoring", "u undo n new q quit\n? hint ends scoring\np auto ends it too"},
+	overKeys:    keyHelp{"u undo   n new   q quit", "u undo n new q quit"},
+	autoKeys:    keyHelp{"p stop   + faster   - slower", "p stop +/- speed"},
+	replayKeys:  keyHelp{"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end", "a/d step p play q\nw/s jump +/- speed"},
+
+	notBeingSaved:  "Game not being saved",
+	scoresNotSaved: "Scores not saved: ",
+	movedAside:     "Damaged, moved to ",
+	takenOver:      "this game was taken over by another session or program",
+	needRoom:       "Need 20x8",
+	useSSHTerminal: "there is no terminal; for the full screen, use ssh -t",
+
+	scoreColumns: []string{"Rules", "Score", "Largest", "Moves", "Undos", "Date", "Seed"},
+	underWay:     "under way",
+	noScores:     "No scores yet.",
+}
+
+var chinese = language{
+	code: "zh", name: "Chinese",
+
+	score: "得分 ", best: "最高 ", largest: "最大方块 ", seed: "种子 ",
+	comma: "，", helped: "已求助", notSaved: "未保存",
+
+	win:           "你赢了！",
+	over:          "游戏结束",
+	askNew:        "开始新局？y/n",
+	askAuto:       "自动游戏？y/n  之后的得分不计入成绩",
+	thinking:      "思考中...",
+	hint:          "提示：",
+	directions:    [...]string{"向上", "向左", "向下", "向右"},
+	autoplaySpeed: "自动游戏，速度 ",
+	replay:        "回放 ",
+	replaySpeed:   "回放，速度 ",
+
+	playKeys:    keyHelp{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出", "u撤销 n新局 q退出\n?提示 p自动"},
+	scoringKeys: keyHelp{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出\n按 ? 或 p 后不再计分", "u撤销 n新局 q退出\n?提示 p自动 停止计分"},
+	overKeys:    keyHelp{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
+	autoKeys:    keyHelp{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
+	replayKeys:  keyHelp{"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出\n上键 开头   下键 结尾", "a/d单步 p播放 q退出\nw/s首尾 +/-速度"},
+
+	notBeingSaved:  "游戏未保存",
+	scoresNotSaved: "排行榜未保存：",
+	movedAside:     "文件已损坏，已移至 ",
+	takenOver:      "本局已被另一个会话或程序接管",
+	needRoom:       "需要 20x8",
+	useSSHTerminal: "没有终端；要全屏游戏，请用 ssh -t",
+
+	scoreColumns: []string{"规则", "得分", "最大方块", "步数", "撤销", "日期", "种子"},
+	underWay:     "进行中",
+	noScores:     "还没有成绩。",
+}
+
+func languageLists() (codes, names []string) {
+	for _, l := range languages {
+		codes, names = append(codes, l.code), append(names, l.name)
+	}
+	return codes, names
+}
+
+// farewell is the one line that a game leaves in the scrollback.
+func (l *language) farewell(g *game) string {
+	return l.score + decimal(g.score) + l.comma + l.largest + decimal(g.board.largest()) +
+		l.comma + l.seed + decimal(g.seed) + "\n"
+}

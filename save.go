@@ -1,0 +1,235 @@
+package main
+
+import (
+	"errors"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A store is a game, and all that is kept of it on disk: its file, the game
+// that it replaced, the scores and the best game. Whatever cannot be written
+// stays due, and play goes on.
+type store struct {
+	game     *game
+	file     *gameFile // nil if the game has none
+	saveErr  error     // why the disk is behind the game
+	replaced []replacedGame
+	troubles []trouble
+
+	scored    bool       // the game is the state folder's, so it enters the scores
+	scores    scoreTable // as last read, with this process's games added
+	scoresDue bool
+	bestKept  int // the best game's score, as far as it is known
+}
+
+// A replacedGame is one that has yet to be written as the old game.
+type replacedGame struct {
+	text []byte
+	result
+}
+
+// A trouble is something for the player to hear of: a damaged file that was
+// moved aside, or else why the scores are not saved.
+type trouble struct {
+	cause   error
+	movedTo string
+}
+
+// openNamed resumes the game in a file that the user named, or starts the file
+// with the store's own. accept may refuse the file's game. Any fault but a lack
+// of room is an error.
+func (s *store) openNamed(path string, accept func(setup) error) error {
+	dir, name, err := openParent(path)
+	if err != nil {
+		return err
+	}
+	dir.lock()
+	defer dir.unlock()
+	g, text, err := loadGame(dir, name, nil)
+	if g != nil {
+		err = accept(g.setup)
+	}
+	if err == nil {
+		err = s.adopt(dir, name, text, g)
+	}
+	if s.file != nil && (errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) || errors.Is(err, unix.EFBIG)) {
+		s.saveErr, err = err, nil
+	}
+	return err
+}
+
+// openScored does the same in the state folder. An error is why the game is not
+// being saved; play can go on.
+func (s *store) openScored() error {
+	dir, err := makeState()
+	if err != nil {
+		return err
+	}
+	dir.lock()
+	defer dir.unlock()
+	dir.clearTemporary(scoresName)
+	dir.clearTemporary(s.game.rules.name + bestSuffix)
+	s.mergeScores(dir)
+	name := s.game.rules.name + gameSuffix
+	g, text, err := loadGame(dir, name, &s.game.rules)
+	if err := s.setAsideIfDamaged(dir, name, err); err != nil {
+		return err
+	}
+	err = s.adopt(dir, name, text, g)
+	s.scored = s.file != nil
+	return err
+}
+
+// adopt takes over a file, and its game g if it has one.
+func (s *store) adopt(dir *folder, name, text string, g *game) (err error) {
+	if g != nil {
+		s.game, g.journal = g, []byte(separator(text))
+	}
+	s.file, err = takeOver(dir, name, text)
+	if err != nil {
+		return err
+	}
+	if g == nil {
+		s.file.setText(formatGame(s.game))
+	}
+	dir.clearTemporary(name)
+	dir.clearTemporary(name + oldSuffix)
+	return s.flush()
+}
+
+// peekAtScores gives a game that will not enter them a best score to show.
+func (s *store) peekAtScores() {
+	if dir, err := openState(); err == nil {
+		s.scores, _ = loadScores(dir) // a game that counts will report any fault
+	}
+}
+
+// setAsideIfDamaged moves a state file out of the way if err, from reading it,
+// means that it is damaged. Any other err it returns.
+func (s *store) setAsideIfDamaged(dir *folder, name string, err error) error {
+	if _, damaged := errors.Unwrap(err).(damage); damaged {
+		if aside, moveErr := dir.moveAside(name); moveErr == nil {
+			s.troubles = append(s.troubles, trouble{cause: err, movedTo: aside})
+			return nil
+		}
+	}
+	return err
+}
+
+func (s *store) saved() bool  { return s.file != nil && s.saveErr == nil }
+func (s *store) path() string { return s.file.dir.prefix + s.file.name }
+
+// change calls apply and saves what that did to the game. If the game has been
+// taken over, it does neither, and returns false. Only apply may call restart
+// and enterScore, as they need the lock.
+func (s *store) change(apply func()) (ours bool) {
+	if s.file == nil {
+		apply()
+		return true
+	}
+	dir := s.file.dir
+	dir.lock()
+	defer dir.unlock()
+	taken, gone := s.file.check()
+	if gone && s.scored { // perhaps the folder went with it
+		if remade, err := makeState(); err == nil {
+			unix.Close(dir.fd)
+			dir.fd = remade.fd
+			dir.lock()
+			taken, gone = s.file.check()
+		}
+	}
+	if taken {
+		return false
+	}
+	s.file.rewrite = s.file.rewrite || gone
+	apply()
+	if s.saveErr != nil && s.scoresDue { // there may be room again
+		s.mergeScores(dir)
+	}
+	s.saveErr = s.flush()
+	return true
+}
+
+// flush writes a replaced game before the new one, so that a kill between the
+// two loses neither.
+func (s *store) flush() error {
+	const nearlyFull = maxFileSize - 4096
+	f := s.file
+	f.text, s.game.journal = append(f.text, s.game.journal...), s.game.journal[:0]
+	if len(f.text) > max(f.written, nearlyFull) {
+		f.setText(formatGame(s.game))
+	}
+	for ; len(s.replaced) > 0; s.replaced = s.replaced[1:] {
+		if err := s.keepIfBest(s.replaced[0]); err != nil {
+			return err
+		}
+		if err := f.dir.replace(f.name+oldSuffix, s.replaced[0].text, f.name); err != nil {
+			return err
+		}
+	}
+	return f.flush()
+}
+
+// keepIfBest goes by the game in the best file, not by the scores, which may
+// have been lost.
+func (s *store) keepIfBest(old replacedGame) error {
+	if !s.scored || old.moves == 0 || old.score <= s.bestKept {
+		return nil
+	}
+	dir, name := s.file.dir, s.game.rules.name+bestSuffix
+	best, _, err := loadGame(dir, name, &s.game.rules)
+	if err := s.setAsideIfDamaged(dir, name, err); err != nil {
+		s.troubles = append(s.troubles, trouble{cause: err})
+		return nil // it may never be readable, and the new game must not wait for it
+	}
+	if best != nil && best.result().score >= old.score {
+		s.bestKept = best.result().score
+		return nil
+	}
+	return dir.replace(name, old.text, name)
+}
+
+// restart replaces the game with a new one under the same rules.
+func (s *store) restart(seed uint32) {
+	s.enterScore()
+	old := *s.game
+	s.game.reset(setup{rules: old.rules, seed: seed})
+	if s.file == nil {
+		return
+	}
+	// A mere deal does not push out an earlier game: n twice loses nothing.
+	mereDeal := len(old.history)+old.undos == 0 && old.start == board{}
+	_, err := s.file.dir.stat(s.file.name + oldSuffix)
+	if !mereDeal || err == unix.ENOENT && len(s.replaced) == 0 {
+		s.replaced = append(s.replaced, replacedGame{s.file.text, old.result()})
+	}
+	s.file.setText(formatGame(s.game))
+}
+
+// enterScore enters the game as it counts now.
+func (s *store) enterScore() {
+	changed := s.scores.add(newEntry(s.game, time.Now()))
+	if s.scored && (changed || s.scoresDue) {
+		s.mergeScores(s.file.dir)
+	}
+}
+
+// mergeScores reads the scores, to which others may have added, and writes them
+// if this process has anything to add.
+func (s *store) mergeScores(dir *folder) {
+	table, err := loadScores(dir)
+	err = s.setAsideIfDamaged(dir, scoresName, err)
+	changed := false
+	for _, e := range s.scores {
+		changed = table.add(e) || changed
+	}
+	if err == nil && changed {
+		err = dir.replace(scoresName, table.format(), scoresName)
+	}
+	s.scores, s.scoresDue = table, changed && err != nil
+	if err != nil {
+		s.troubles = append(s.troubles, trouble{cause: err})
+	}
+}

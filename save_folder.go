@@ -1,0 +1,217 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"path"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	maxFileSize  = 4 << 20
+	lockPatience = 2 * time.Second
+)
+
+var errNotOurs = errors.New("belongs to another user")
+
+// A damage is a fault in a file itself, which no later try can get past.
+type damage string
+
+func (d damage) Error() string { return string(d) }
+
+const errLink = damage("is a symbolic link, which 2048 does not write through")
+
+// A fileError names the file, and perhaps the line, that a cause is about.
+type fileError struct {
+	file  string
+	cause error
+}
+
+func (e fileError) Unwrap() error { return e.cause }
+
+func (e fileError) Error() string {
+	// Package os wraps its causes in the name of a call, which tells a player nothing.
+	return e.file + ": " + cmp.Or(errors.Unwrap(e.cause), e.cause).Error()
+}
+
+// A folder is an open directory. Files are named relative to it and links are
+// never followed, so nothing planted in it can send a write elsewhere.
+type folder struct {
+	fd      int
+	prefix  string // goes before a file's name in messages
+	newMode uint32 // for new files
+	jammed  bool   // the last wait for the lock was in vain
+}
+
+// openParent opens the folder of a file that the user named.
+func openParent(file string) (dir *folder, name string, err error) {
+	prefix, name := path.Split(file)
+	fd, err := unix.Open(cmp.Or(prefix, "."), unix.O_RDONLY|unix.O_DIRECTORY, 0)
+	if err != nil {
+		return nil, "", fileError{file, err}
+	}
+	return &folder{fd: fd, prefix: prefix, newMode: 0o666}, cmp.Or(name, "."), nil
+}
+
+// statePath returns the state folder, and the home if that is what it goes by.
+func statePath() (state, home string) {
+	if base := os.Getenv("XDG_STATE_HOME"); path.IsAbs(base) {
+		return base + "/2048", ""
+	}
+	if home := os.Getenv("HOME"); path.IsAbs(home) {
+		return home + "/.local/state/2048", home
+	}
+	return "", ""
+}
+
+// openState opens the state folder, if it is there and is the user's own.
+func openState() (*folder, error) {
+	state, _ := statePath()
+	var info unix.Stat_t
+	if err := unix.Lstat(state, &info); err != nil {
+		return nil, fileError{cmp.Or(state, "$HOME"), err}
+	} else if info.Mode&unix.S_IFMT == unix.S_IFLNK {
+		return nil, fileError{state, errLink}
+	}
+	fd, err := unix.Open(state, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return nil, fileError{state, err}
+	}
+	if unix.Fstat(fd, &info) != nil || int(info.Uid) != unix.Geteuid() {
+		unix.Close(fd)
+		return nil, fileError{state, errNotOurs}
+	}
+	return &folder{fd: fd, newMode: 0o600}, nil
+}
+
+// makeState opens the state folder, and makes it first if need be. It makes no
+// home, and under sudo nothing in the user's. A home of root's, such as /tmp, is
+// for whoever may write there.
+func makeState() (*folder, error) {
+	state, home := statePath()
+	if dir, err := openState(); state == "" || !errors.Is(err, unix.ENOENT) {
+		return dir, err
+	}
+	var info unix.Stat_t
+	if err := unix.Stat(cmp.Or(home, "/"), &info); err != nil {
+		return nil, fileError{home, err}
+	} else if home != "" && info.Uid != 0 && int(info.Uid) != unix.Geteuid() {
+		return nil, fileError{home, errNotOurs}
+	}
+	if err := os.MkdirAll(state, 0o700); err != nil {
+		return nil, fileError{state, err}
+	}
+	return openState()
+}
+
+// lock keeps other 2048s out of the folder. Once it has waited in vain it waits
+// no more, so that a stopped process cannot freeze this one.
+func (f *folder) lock() {
+	for start := time.Now(); unix.Flock(f.fd, unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK; {
+		if f.jammed || time.Since(start) > lockPatience {
+			f.jammed = true
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
+	f.jammed = false
+}
+
+func (f *folder) unlock() { _ = unix.Flock(f.fd, unix.LOCK_UN) }
+
+// blame names the file in an error, if there is an error.
+func (f *folder) blame(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fileError{f.prefix + name, err}
+}
+
+func (f *folder) stat(name string) (info unix.Stat_t, err error) {
+	err = unix.Fstatat(f.fd, name, &info, unix.AT_SYMLINK_NOFOLLOW)
+	return info, err
+}
+
+// open opens a regular file that exists.
+func (f *folder) open(name string, flags int) (fd int, err error) {
+	info, err := f.stat(name)
+	switch kind := info.Mode & unix.S_IFMT; {
+	case err != nil:
+		return -1, err
+	case kind == unix.S_IFLNK:
+		return -1, errLink
+	case kind != unix.S_IFREG:
+		return -1, damage("is not a regular file")
+	}
+	return unix.Openat(f.fd, name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+}
+
+// read returns a file's text, which is empty if there is no such file.
+func (f *folder) read(name string) (string, error) {
+	text, err := readText(f.open(name, unix.O_RDONLY))
+	if err == unix.ENOENT {
+		return "", nil
+	}
+	return text, f.blame(name, err)
+}
+
+// readText reads and closes the file that an open call gave. It stops just past
+// the size limit, so that any larger file is refused at once.
+func readText(fd int, openErr error) (string, error) {
+	if openErr != nil {
+		return "", openErr
+	}
+	file := os.NewFile(uintptr(fd), "")
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	return string(data), err
+}
+
+// clearTemporary frees the one temporary name that a file has, and returns it.
+func (f *folder) clearTemporary(name string) string {
+	temporary := "." + name + ".2048-new"
+	_ = unix.Unlinkat(f.fd, temporary, 0) // there is one only after a kill
+	return temporary
+}
+
+// replace gives a file new contents, whole or not at all, and the mode of the
+// file called like.
+func (f *folder) replace(name string, data []byte, like string) error {
+	temporary := f.clearTemporary(name)
+	fd, err := unix.Openat(f.fd, temporary, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, f.newMode)
+	if err != nil {
+		return f.blame(name, err)
+	}
+	defer unix.Close(fd)
+	if model, err := f.stat(like); err == nil && model.Mode&unix.S_IFMT == unix.S_IFREG {
+		_ = unix.Fchmod(fd, uint32(model.Mode)&0o777) // not every file system has modes
+	}
+	err = writeAll(fd, data)
+	if err == nil {
+		err = unix.Fsync(fd)
+	}
+	if err == nil {
+		err = unix.Renameat(f.fd, temporary, f.fd, name)
+	}
+	if err != nil {
+		f.clearTemporary(name)
+	}
+	return f.blame(name, err)
+}
+
+// moveAside gives a file a name that no other has.
+func (f *folder) moveAside(name string) (aside string, err error) {
+	aside = name + ".bad"
+	for n := 2; ; n++ {
+		if _, err := f.stat(aside); err == unix.ENOENT {
+			return aside, unix.Renameat(f.fd, name, f.fd, aside)
+		} else if err != nil {
+			return "", err
+		}
+		aside = name + ".bad-" + decimal(n)
+	}
+}

@@ -1,0 +1,229 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	formatVersion = 1 // of game files and of the scores
+	blanks        = " \t"
+
+	gameSuffix, oldSuffix, bestSuffix = ".game", ".old", ".best"
+	scoresName                        = "scores"
+)
+
+// A lineReader reads text as people and their editors save it.
+type lineReader struct {
+	file, rest string
+	number     int
+}
+
+// next returns the next line that is neither blank nor a comment, or "".
+func (r *lineReader) next() string {
+	for r.rest != "" {
+		var line string
+		line, r.rest, _ = strings.Cut(r.rest, "\n")
+		r.number++
+		line = strings.Trim(line, blanks)
+		if line != "" && line[0] != '#' {
+			return line
+		}
+	}
+	return ""
+}
+
+func (r *lineReader) place() string             { return r.file + ":" + decimal(max(r.number, 1)) }
+func (r *lineReader) damage(cause string) error { return fileError{r.place(), damage(cause)} }
+
+// cutWord splits a trimmed line after its first word.
+func cutWord(line string) (word, rest string) {
+	if i := strings.IndexAny(line, blanks); i >= 0 {
+		return line[:i], strings.TrimLeft(line[i:], blanks)
+	}
+	return line, ""
+}
+
+func signature(kind string) string { return "2048 " + kind + " " + decimal(formatVersion) }
+
+// openText checks that text starts "2048 KIND VERSION", and returns a reader of
+// the lines after that. Blank text gives neither reader nor error.
+func openText(file, text, kind string) (*lineReader, error) {
+	unixText := strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	r := &lineReader{file: file, rest: strings.TrimPrefix(unixText, "\ufeff")}
+	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return nil, r.damage("the file is UTF-16; save it as UTF-8")
+	}
+	program, rest := cutWord(r.next())
+	word, rest := cutWord(rest)
+	version, err := parseNumber(rest, 1, math.MaxUint32)
+	ours := program == "2048" && strings.EqualFold(word, kind) && err == nil
+	switch {
+	case ours && version > formatVersion: // which is no damage
+		return nil, errors.New(r.place() + ": version " + decimal(version) + " is from a later release; this one reads version " + decimal(formatVersion))
+	case len(text) > maxFileSize:
+		return nil, r.damage("the file is larger than the limit of 4 MiB")
+	case strings.Trim(text, blanks+"\r\n\ufeff") == "":
+		return nil, nil
+	case !ours:
+		return nil, r.damage("not a 2048 " + kind + " file: it should start " + quote(signature(kind)))
+	}
+	return r, nil
+}
+
+// parseGame plays a game file. A blank one gives neither game nor error.
+func parseGame(file, text string) (*game, error) {
+	r, err := openText(file, text, "game")
+	if r == nil {
+		return nil, err
+	}
+	s, line, err := parseSetup(r)
+	if err != nil {
+		return nil, r.damage(err.Error())
+	}
+	g := newGame(s)
+	for ; line != "" || r.rest != ""; line = r.next() {
+		for _, c := range line {
+			switch k := key(unicode.ToLower(min(c, unicode.MaxASCII))); k {
+			case ' ', '\t':
+			case keyHint:
+				g.markHelped()
+			case keyUp, keyLeft, keyDown, keyRight, keyUndo:
+				if !g.press(k) { // no game writes such a key, so the seed or an earlier move is wrong
+					return nil, r.damage("move " + decimal(len(g.history)+2*g.undos+1) + ", " + quote(string(c)) + ", changes nothing")
+				}
+			default:
+				return nil, r.damage(quote(string(c)) + " is not one of the moves i, j, k, l, u and ?")
+			}
+		}
+	}
+	return g, nil
+}
+
+// parseSetup reads up to the word "moves", and returns the rest of that line.
+func parseSetup(r *lineReader) (s setup, moves string, err error) {
+	hasSeed := false
+	for {
+		word, value := cutWord(r.next())
+		word = strings.ToLower(printable(word))
+		switch {
+		case word == "rules" && s.rules == rules{}:
+			s.rules, err = parseRules(value)
+		case word == "seed" && !hasSeed:
+			s.seed, err = parseNumber(value, 0, math.MaxUint32)
+			hasSeed = true
+		case word == "board" && s.start == board{}:
+			s.start, err = parseBoard(value)
+		case word == "rules" || word == "seed" || word == "board":
+			return s, "", errors.New("a second " + word + " line")
+		case word == "":
+			return s, "", errors.New("the file ends before its moves line")
+		case word != "moves":
+			return s, "", errors.New(quote(word) + " is not rules, seed, board or moves")
+		case s.rules == rules{}:
+			return s, "", errors.New("no rules line before the moves")
+		case !hasSeed:
+			return s, "", errors.New("no seed line before the moves")
+		default:
+			return s, value, nil
+		}
+		if err != nil {
+			return s, "", errors.New(word + ": " + err.Error())
+		}
+	}
+}
+
+// parseRules and parseBoard also serve the command line.
+func parseRules(word string) (rules, error) {
+	for _, r := range ruleSets {
+		if strings.EqualFold(word, r.name) {
+			return r, nil
+		}
+	}
+	return rules{}, errNotOneOf(word, ruleNames())
+}
+
+// parseBoard takes the cells as people copy them from programs and tables.
+func parseBoard(text string) (board, error) {
+	const largestTile = 131072
+	between := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;/|[]{}()，；、｜", r) }
+	var tiles []int
+	for _, word := range strings.FieldsFunc(text, between) {
+		tile, err := parseNumber(word, 0, largestTile)
+		if word != "." && word != "_" && (err != nil || tile == 1 || tile&(tile-1) != 0) {
+			return board{}, errors.New(quote(word) + " is not 0, . or a power of two from 2 to " + decimal(largestTile))
+		}
+		tiles = append(tiles, int(tile))
+	}
+	switch {
+	case len(tiles) != cells:
+		return board{}, errors.New("needs 16 cells, not " + decimal(len(tiles)))
+	case board(tiles) == board{}:
+		return board{}, errors.New("needs at least one tile")
+	}
+	return board(tiles), nil
+}
+
+// separator is what has to stand between a game file and one more move.
+func separator(text string) string {
+	last := strings.TrimLeft(text[strings.LastIndexAny(text, "\r\n")+1:], blanks)
+	switch {
+	case strings.HasPrefix(last, "#"):
+		return "\n"
+	case strings.EqualFold(last, "moves"):
+		return " "
+	}
+	return ""
+}
+
+// formatGame writes a game without its undone moves.
+func formatGame(g *game) []byte {
+	out := []byte(signature("game") + "\nrules " + g.rules.name + "\nseed " + decimal(g.seed))
+	if g.start != (board{}) {
+		out = append(out, "\nboard"...)
+		for _, tile := range g.start {
+			out = append(out, " "+decimal(tile)...)
+		}
+	}
+	out = append(out, "\nmoves "...)
+	for _, s := range g.history {
+		out = append(out, moveLetters[s.move])
+	}
+	if g.helped {
+		out = slices.Insert(out, len(out)-len(g.history)+g.ownMoves, byte(keyHint))
+	}
+	return out
+}
+
+// loadGame returns no game for a file that is missing or blank. If the file's
+// name promises some rules, its game must have them.
+func loadGame(dir *folder, name string, promised *rules) (g *game, text string, err error) {
+	text, err = dir.read(name)
+	if err == nil {
+		g, err = parseGame(dir.prefix+name, text)
+	}
+	if g != nil && promised != nil && g.rules != *promised {
+		return nil, "", dir.blame(name+":2", damage("it has the rules "+g.rules.name))
+	}
+	return g, text, err
+}
+
+// loadReplay returns the moves and undos of a file, which here may also be a
+// link or a pipe.
+func loadReplay(path string) (start setup, keys []key, err error) {
+	text, err := readText(unix.Open(path, unix.O_RDONLY|unix.O_NOCTTY, 0))
+	if err != nil {
+		return start, nil, fileError{path, err}
+	}
+	g, err := parseGame(path, text)
+	if g == nil {
+		return start, nil, cmp.Or(err, errors.New(path+":1: the file is empty, so there is no game to replay"))
+	}
+	return g.setup, []key(strings.Replace(string(g.journal), string(keyHint), "", 1)), nil
+}

@@ -1,0 +1,267 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"os/signal"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+const (
+	// Alternate screen, hidden cursor, bracketed paste.
+	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
+	// Where there is no alternate screen, the prompt belongs under the board.
+	leaveScreen = "\x1b[m\x1b[999;1H\x1b[K\x1b[?2004l\x1b[?25h\x1b[?1049l"
+
+	forever time.Duration = math.MaxInt64
+)
+
+// Off the main thread, a suspend could return before the process has stopped.
+func init() { runtime.LockOSThread() }
+
+func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout) }
+
+// A terminalUse says how much of the terminal the program takes over.
+type terminalUse struct {
+	fullScreen  bool
+	flowControl bool          // Ctrl-S and Ctrl-Q stay with the kernel
+	signalKeys  bool          // so do Ctrl-C and Ctrl-\
+	lingers     time.Duration // how long the way out may rightly take
+}
+
+// A terminal is standard input and output, which may also be pipes or files.
+// One poll waits for keys, signals and the solver, so an idle game never wakes.
+type terminal struct {
+	terminalUse
+	interactive bool  // the keys come from a terminal
+	disturbed   bool  // the screen may no longer hold the last frame
+	ended       error // why the program has to end, once it has to; io.EOF is a plain quit
+	closed      bool  // no more input can come
+
+	saved    atomic.Pointer[unix.Termios] // nil outside raw mode
+	signals  chan os.Signal
+	wakePipe [2]int // carries signal numbers, and zero for a mere wake-up
+
+	buffer [4096]byte
+	unread []byte
+}
+
+// withTerminal calls run in raw mode, and restores the terminal however that
+// ends. run should return soon after the terminal has ended.
+func withTerminal(use terminalUse, run func(*terminal)) error {
+	t := &terminal{terminalUse: use, interactive: term.IsTerminal(stdin), signals: make(chan os.Signal, 16)}
+	if err := unix.Pipe(t.wakePipe[:]); err != nil {
+		return errors.New("cannot make a pipe: " + err.Error())
+	}
+	go t.forwardSignals()
+	defer t.leave(true)
+	t.enter()
+	run(t)
+	return t.ended
+}
+
+// end keeps the first failure, so that callers need not check after each step.
+func (t *terminal) end(err error) {
+	if err != nil && (t.ended == nil || t.ended == io.EOF) {
+		t.ended = err
+	}
+}
+
+func (t *terminal) write(data []byte) { t.end(output(data)) }
+
+func (t *terminal) enter() {
+	// In the background, tcdrain stops until fg. Any sooner, the settings to save
+	// would be those of the shell's prompt.
+	for t.interactive && unix.IoctlSetInt(stdin, drainRequest, drainArgument) == unix.EINTR {
+	}
+	catchSignals(t.signals, unix.SIGWINCH, unix.SIGCONT)
+	if saved, err := unix.IoctlGetTermios(stdin, getTermios); err == nil {
+		t.saved.Store(saved)
+	}
+	t.takeScreen()
+}
+
+// catchSignals catches those that end a program, and some more. Any that was
+// ignored at the start stays so.
+func catchSignals(signals chan<- os.Signal, more ...os.Signal) {
+	for _, s := range append(more, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT) {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+}
+
+func (t *terminal) takeScreen() {
+	t.disturbed = true
+	if t.saved.Load() == nil {
+		return
+	}
+	if err := t.makeRaw(); err != nil {
+		t.end(errors.New("cannot enter raw mode: " + err.Error()))
+	} else if t.fullScreen {
+		t.write([]byte(enterScreen))
+	}
+}
+
+// makeRaw gives back those of the saved settings that raw mode should not take.
+func (t *terminal) makeRaw() error {
+	if _, err := term.MakeRaw(stdin); err != nil {
+		return err
+	}
+	raw, err := unix.IoctlGetTermios(stdin, getTermios)
+	if err != nil {
+		return err
+	}
+	saved := t.saved.Load()
+	raw.Cflag = saved.Cflag // a serial line's parity and character size
+	raw.Iflag |= saved.Iflag & unix.ISTRIP
+	if !t.fullScreen {
+		raw.Oflag = saved.Oflag // newlines, also for whatever follows us in a pipeline
+	}
+	if t.flowControl {
+		raw.Iflag |= saved.Iflag & unix.IXON
+	}
+	if t.signalKeys {
+		raw.Lflag |= saved.Lflag & unix.ISIG
+		raw.Cc[unix.VSUSP] = noCharacter // suspend has to restore the terminal first
+	}
+	return unix.IoctlSetTermios(stdin, setTermios, raw)
+}
+
+// leave ignores errors: they mean that the terminal is gone.
+func (t *terminal) leave(canWrite bool) {
+	if saved := t.saved.Load(); saved != nil {
+		if t.fullScreen && canWrite {
+			_ = output([]byte(leaveScreen))
+		}
+		_ = unix.IoctlSetTermios(stdin, setTermios, saved)
+		t.saved.Store(nil)
+	}
+	signal.Stop(t.signals) // so that kill works on a suspended game
+}
+
+// forwardSignals hands signals to wait. After one that ends the program, it is
+// the watchdog: the main goroutine exits first, unless it is stuck on a disk or
+// on a terminal that takes nothing.
+func (t *terminal) forwardSignals() {
+	for received := range t.signals {
+		s := received.(unix.Signal)
+		_ = writeAll(t.wakePipe[1], []byte{byte(s)})
+		if s != unix.SIGWINCH && s != unix.SIGCONT {
+			time.Sleep(t.lingers + time.Second)
+			t.leave(hasRoom(stdout, 0))
+			exit(killedBy(s))
+		}
+	}
+}
+
+// wake ends a wait, from any goroutine.
+func (t *terminal) wake() { _ = writeAll(t.wakePipe[1], []byte{0}) }
+
+// obey does for the control keys what raw mode keeps the kernel from doing.
+func (t *terminal) obey(k key) {
+	switch {
+	case k == ctrlC || k == ctrlD:
+		t.end(io.EOF)
+		if t.flowControl && t.saved.Load() != nil {
+			t.flowControl = false // lifts a Ctrl-S, which would hold up the way out
+			_ = t.makeRaw()
+		}
+	case !t.interactive:
+	case k == ctrlL:
+		t.disturbed = true
+	case k == ctrlBackslash:
+		t.end(killedBy(unix.SIGQUIT))
+	case k == ctrlZ && t.ended == nil:
+		t.leave(true)
+		// With no shell to resume us, the kernel drops this and play goes on.
+		_ = unix.Kill(0, unix.SIGTSTP)
+		if group, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP); err == nil && group != unix.Getpgrp() {
+			// Woken in the background, perhaps to be killed. Another thread may
+			// have that signal, and needs a moment before enter stops us again.
+			time.Sleep(100 * time.Millisecond)
+		}
+		t.enter()
+	}
+}
+
+func (t *terminal) size() (width, height int) {
+	width, height, _ = term.GetSize(stdout)
+	return cmp.Or(width, 80), cmp.Or(height, 24)
+}
+
+// wait returns at the first of: input, a signal, a wake, the timeout and, if
+// asked, room to write. Call it when nothing is unread.
+func (t *terminal) wait(timeout time.Duration, untilRoom bool) {
+	polled := [...]unix.PollFd{{Fd: int32(t.wakePipe[0]), Events: unix.POLLIN}, {Fd: stdin, Events: unix.POLLIN}, {Fd: stdout}}
+	woken, in, out := &polled[0], &polled[1], &polled[2]
+	if untilRoom {
+		out.Events = unix.POLLOUT
+	}
+	milliseconds := -1
+	if timeout != forever {
+		milliseconds = int((max(timeout, 0) + time.Millisecond - 1) / time.Millisecond)
+	}
+	_, err := unix.Poll(polled[:], milliseconds)
+	if woken.Revents != 0 {
+		t.handleSignals()
+	}
+	switch {
+	case err != nil && err != unix.EINTR:
+		t.close(errors.New("cannot wait for keys: " + err.Error()))
+	case in.Revents != 0:
+		t.read()
+	case out.Revents&^unix.POLLOUT != 0:
+		t.close(killedBy(unix.SIGPIPE))
+	}
+}
+
+func (t *terminal) close(err error) {
+	t.closed = true
+	t.end(err)
+}
+
+func (t *terminal) handleSignals() {
+	n, _ := unix.Read(t.wakePipe[0], t.buffer[:])
+	for _, number := range t.buffer[:max(n, 0)] {
+		switch s := unix.Signal(number); s {
+		case 0:
+		case unix.SIGWINCH:
+			t.disturbed = true
+		case unix.SIGCONT: // a shell may have had the terminal meanwhile
+			t.takeScreen()
+		default:
+			t.end(killedBy(s))
+		}
+	}
+}
+
+func (t *terminal) read() {
+	switch n, err := unix.Read(stdin, t.buffer[:]); {
+	case n > 0:
+		t.unread = t.buffer[:n]
+	case err == nil || err == unix.EIO && t.interactive: // EIO is a hang-up
+		t.close(io.EOF)
+	case err != unix.EINTR && err != unix.EAGAIN:
+		t.close(errors.New("cannot read keys: " + err.Error()))
+	}
+}
+
+// readByte is getchar. It gives zero if the terminal ends before a byte comes.
+func (t *terminal) readByte() (c byte) {
+	for len(t.unread) == 0 && t.ended == nil {
+		t.wait(forever, false)
+	}
+	if len(t.unread) > 0 {
+		c, t.unread = t.unread[0], t.unread[1:]
+	}
+	return c
+}

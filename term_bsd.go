@@ -1,0 +1,9 @@
+//go:build darwin || freebsd
+
+package main
+
+import "golang.org/x/sys/unix"
+
+const getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA
+const drainRequest, drainArgument = unix.TIOCDRAIN, 0 // tcdrain
+const noCharacter = 0xff                              // _POSIX_VDISABLE

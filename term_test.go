@@ -1,0 +1,584 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math/rand"
+	"net"
+	"os"
+	"os/exec"
+	account "os/user"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
+	for way, status := range map[any]int{
+		"q": 0, "\x03": 0, "\x04": 0, "\x1c": 131, "\x1b[200~ny\x03": 0,
+		unix.SIGINT: 130, unix.SIGTERM: 143, unix.SIGQUIT: 131, unix.SIGHUP: 129,
+	} {
+		p := newUser(t).play("--seed", "42").send("a").see("Score 4")
+		if m := p.screen.modes; !m["?1049"] || !m["?2004"] || m["?25"] || p.settings().Lflag&unix.ISIG != 0 {
+			t.Fatalf("plays in the modes %v, want the alternate screen, pastes marked, no cursor and no signal keys", m)
+		}
+		if keys, ok := way.(string); ok {
+			p.send(keys)
+		} else {
+			p.cmd.Process.Signal(way.(unix.Signal))
+		}
+		if out := p.wantExit(status).output(); !strings.HasSuffix(out, "\x1b[?1049lScore 4, largest tile 4, seed 42\r\n") {
+			t.Errorf("%q: ends %q, want the score after leaving the screen", way, out[len(out)-80:])
+		}
+	}
+}
+
+func init() {
+	roles["panic in the loop"] = func() error {
+		return withTerminal(terminalUse{fullScreen: true}, func(*terminal) { panic("on purpose") })
+	}
+	roles["panic in the solver"] = func() error {
+		return withTerminal(terminalUse{fullScreen: true}, func(t *terminal) {
+			broken := adviser{solver: &solver{}, ended: make(chan any, 1), blocking: true, wake: t.wake}
+			broken.consider(newGame(seed42))
+		})
+	}
+}
+
+func TestPanicRestoresTheTerminal(t *testing.T) {
+	for _, role := range []string{"panic in the loop", "panic in the solver"} {
+		p := onPTY(t, newUser(t).inRole(role)).wantExit(2)
+		wantText(t, p.output(), "\x1b[?1049h", "\x1b[?1049lpanic: ")
+	}
+}
+
+func TestHangUpEndsIt(t *testing.T) {
+	for _, trap := range []string{"", "trap '' HUP;"} {
+		for _, args := range []string{"", "--compat", "--trace"} {
+			p := onPTY(t, newUser(t).command("sh", "-c", trap+`exec "$0" `+args, binary)).awaitRawMode()
+			p.master.Close()
+			// It may notice the end of input, a failed write, the signal or the closed output first.
+			if status := p.wait(); !slices.Contains([]int{0, 1, 129, 141}, status) {
+				t.Errorf("%s %s: status %d, want 0, 1, 129 or 141", trap, args, status)
+			}
+		}
+	}
+}
+
+func TestClosedPipeRestoresTheTerminal(t *testing.T) {
+	cmd := newUser(t).command(binary)
+	out, _ := cmd.StdoutPipe()
+	p := onPTY(t, cmd).awaitRawMode()
+	out.Close()
+	p.wantExit(141)
+}
+
+func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
+	p := newUser(t).play()
+	tty, err := os.OpenFile("/proc/"+strconv.Itoa(p.cmd.Process.Pid)+"/fd/1", os.O_RDWR|unix.O_NOCTTY, 0)
+	check(t, err)
+	defer tty.Close()
+	check(t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, unix.TCOOFF))
+	p.cmd.Process.Signal(unix.SIGTERM)
+	p.cmd.Wait()
+	wantEqual(t, "status", statusOf(p.cmd), 143)
+	wantEqual(t, "settings", p.settings(), p.before)
+}
+
+func TestSignalRestoresTheScreenWhileTheDiskIsStuck(t *testing.T) {
+	u := newUser(t)
+	p := u.play()
+	dir, err := os.Open(u.state(""))
+	check(t, err)
+	defer dir.Close()
+	check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
+	p.send("a")
+	time.Sleep(50 * time.Millisecond)
+	p.cmd.Process.Signal(unix.SIGTERM)
+	p.wantExit(143)
+}
+
+func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
+	for _, args := range []string{"--no-save", "--trace", "--compat", "--bench=9999 --effort=1"} {
+		cmd := newUser(t).command(binary, strings.Fields(args)...)
+		cmd.StdinPipe()
+		out, _ := cmd.StdoutPipe()
+		check(t, cmd.Start())
+		out.Read(make([]byte, 1))
+		cmd.Process.Signal(unix.SIGQUIT)
+		cmd.Wait()
+		wantEqual(t, "status of "+args, statusOf(cmd), 131)
+	}
+}
+
+func TestCtrlZWithNoShellPlaysOn(t *testing.T) {
+	newUser(t).play("--seed", "42").send("\x1aa").see("Score 4").send("q").wantExit(0)
+}
+
+func TestSizeZeroPlays(t *testing.T) {
+	p := openPTY(t, 0, 0).launch(newUser(t).command(binary, "--seed", "42")).watch(link{})
+	p.awaitRawMode().send("asd").seeBoard(played(seed42, "jkl"))
+}
+
+func TestSlowEscapeSequenceIsOneMove(t *testing.T) {
+	p := newUser(t).play("--seed", "42").send("\x1b")
+	time.Sleep(300 * time.Millisecond)
+	p.send("[A").seeBoard(played(seed42, "i"))
+}
+
+func TestCtrlLAndSIGCONTRedrawEverything(t *testing.T) {
+	p := newUser(t).play("--seed", "42", "--diff")
+	for _, redraw := range []func(){func() { p.send("\x0c") }, func() { p.cmd.Process.Signal(unix.SIGCONT) }} {
+		p.screen.resize(80, 24)
+		redraw()
+		eventually(t, func() bool { return !strings.Contains(p.text(), "#") }, p.text)
+		p.seeBoard(newGame(seed42))
+	}
+}
+
+func TestDumbTerminalGetsNoEscapeCodes(t *testing.T) {
+	p := newUser(t, "TERM=dumb", overSSH).play("--seed", "42").send("aq").wantExit(0)
+	wantText(t, p.output(), "Score 4 +4", "+\r\n")
+	wantEqual(t, "escapes", strings.Count(p.output(), "\x1b"), 0)
+}
+
+func TestInterruptedBenchSummarises(t *testing.T) {
+	p := onPTY(t, newUser(t).command(binary, "--bench", "100000", "--effort", "1"))
+	eventually(t, func() bool { return strings.Contains(p.output(), "3 of 100000 games") }, p.output)
+	out := p.send("\x03").wantExit(130).output()
+	games, _, _ := strings.Cut(out, "Games: ")
+	wantText(t, out, "Games: "+decimal(strings.Count(games, "\n"))+"\r\nMean score: ")
+}
+
+func TestCtrlCStopsAShellLoop(t *testing.T) {
+	for args, running := range map[string]string{"--compat": "chenxin", "--bench 100000 --effort 1": "games played"} {
+		p := onPTY(t, newUser(t).command(need(t, "bash"), "-c", `for i in 1 2; do "$0" `+args+`; echo went on; exit; done`, binary))
+		eventually(t, func() bool { return strings.Contains(p.output(), running) }, p.output)
+		p.send("\x03").wantExit(130)
+	}
+}
+
+func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
+	for _, c := range []struct {
+		term, option string
+		stops        bool
+	}{{"xterm", "--compat", true}, {"vt220", "--diff", true}, {"xterm", "--diff", false}} {
+		u := newUser(t, "TERM="+c.term)
+		p := onPTY(t, u.command(binary, c.option, "--seed", "42")).awaitRawMode()
+		moved := func() bool {
+			return strings.Contains(p.output(), "[2]") || strings.Contains(p.output(), "总分是：4")
+		}
+		eventually(t, func() bool { return strings.Contains(p.output(), "2048") }, p.output)
+		p.send("\x13j")
+		if c.stops {
+			time.Sleep(100 * time.Millisecond)
+			wantEqual(t, fmt.Sprintf("%+v: the move shows before Ctrl-Q", c), moved(), false)
+			p.send("\x11")
+		}
+		eventually(t, moved, p.output)
+		p.send("\x13\x03").wait() // Ctrl-C needs no Ctrl-Q
+		wantEqual(t, fmt.Sprintf("%+v: settings", c), p.settings(), p.before)
+	}
+}
+
+// A pty always has eight bits and no parity, so this goes by the flags that it does keep.
+func TestASerialLineKeepsItsFormat(t *testing.T) {
+	u, p := newUser(t), openPTY(t, 80, 24)
+	p.onMaster(func(fd int) {
+		p.before.Iflag |= unix.ISTRIP
+		p.before.Cflag |= unix.CSTOPB
+		check(t, unix.IoctlSetTermios(fd, unix.TCSETS, &p.before))
+	})
+	raw := p.launch(u.command(binary)).watch(link{}).see("q quit").settings()
+	wantEqual(t, "control flags", raw.Cflag, p.before.Cflag)
+	wantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
+}
+
+// In tmux.
+
+// A pane is an interactive shell in a tmux server of its own.
+type pane struct{ *user }
+
+func openPane(t *testing.T) pane {
+	need(t, "tmux")
+	p := pane{newUser(t, "PS1=ready> ", "LANG=C.UTF-8", "HISTFILE=", "GAME="+binary)}
+	p.tmux("-f", "/dev/null", "new-session", "-d", "-x", "80", "-y", "24", need(t, "bash"), "--norc", "--noprofile")
+	t.Cleanup(func() { p.tmux("kill-server") })
+	return p.keys("PS1='ready> '; clear", "Enter").see("ready>")
+}
+
+func (p pane) tmux(args ...string) string {
+	p.t.Helper()
+	got := pipeThrough(p.t, p.command("tmux", append([]string{"-S", p.home + "/socket"}, args...)...), "")
+	if got.status != 0 {
+		p.t.Fatalf("tmux %v: %s", args, got.stderr)
+	}
+	return got.stdout
+}
+
+func (p pane) keys(keys ...string) pane {
+	p.tmux(append([]string{"send-keys"}, keys...)...)
+	return p
+}
+
+func (p pane) text() string { return p.tmux("capture-pane", "-p") }
+
+func (p pane) see(text string) pane {
+	p.t.Helper()
+	eventually(p.t, func() bool { return strings.Contains(p.text(), text) }, func() string { return "no " + text + " in:\n" + p.text() })
+	return p
+}
+
+func (p pane) seeBoard(g *game) pane {
+	p.t.Helper()
+	eventually(p.t, func() bool { return boardIn(p.text()) == g.board }, p.text)
+	return p
+}
+
+func (p pane) seeExactly(screen string) pane {
+	p.t.Helper()
+	eventually(p.t, func() bool { return p.text() == screen }, func() string { return p.text() + "want:\n" + screen })
+	return p
+}
+
+func TestInTmux(t *testing.T) {
+	for _, option := range []string{"", "--diff"} {
+		p := openPane(t).keys("$GAME --seed 42 "+option, "Enter").see("q quit")
+		playing := p.keys("F7", "NPage", "Left", "Down", "Right", "Right", "Up", "Left").seeBoard(played(seed42, "jkllij")).text()
+
+		p.tmux("resize-window", "-x", "15", "-y", "5")
+		p.see("Need 20x8").tmux("resize-window", "-x", "20", "-y", "8")
+		p.see("u undo n new q quit").tmux("resize-window", "-x", "80", "-y", "24")
+		p.seeExactly(playing)
+
+		p.keys("C-z").see("Stopped").keys("echo $((6*7))x", "Enter").see("42x")
+		p.keys("fg", "Enter").seeExactly(playing).keys("u", "Left").seeExactly(playing)
+		if left := p.keys("q").see("seed 42").text(); strings.Contains(left, "q quit") {
+			t.Errorf("the board stays behind:\n%s", left)
+		}
+	}
+}
+
+func TestJobControl(t *testing.T) {
+	p := openPane(t).keys("set -b; stty -g >before; $GAME &", "Enter").see("Stopped")
+	p.keys("fg", "Enter").see("q quit").keys("q").see("largest tile")
+	p.keys("stty -g | cmp - before && echo sa''me", "Enter").see("same")
+	p.keys("clear; $GAME --compat", "Enter").see("chenxin").keys("C-z").see("Stopped")
+	p.keys("clear; echo resu''ming; fg", "Enter").see("resuming\n$GAME --compat")
+	p.keys("j", "k").see("chenxin").keys("C-c").see("ready>").keys("echo status $?", "Enter").see("status 130")
+}
+
+// Bash often fails to report that a stopped job has died, so this asks the kernel.
+func TestKillEndsASuspendedGame(t *testing.T) {
+	p := openPane(t).keys("$GAME", "Enter").see("q quit").keys("C-z").see("Stopped")
+	screen := p.keys("clear; echo pi''d $(jobs -p) en''d", "Enter").see(" end").text()
+	_, after, _ := strings.Cut(screen, "pid ")
+	state := func() string {
+		stat, err := os.ReadFile("/proc/" + strings.Fields(after)[0] + "/stat")
+		if err != nil || strings.Contains(string(stat), ") Z ") {
+			return "dead"
+		}
+		return string(stat)
+	}
+	if !strings.Contains(state(), ") T ") {
+		t.Fatalf("not suspended: %s\n%s", state(), screen)
+	}
+	p.keys("kill %%", "Enter")
+	eventually(t, func() bool { return state() == "dead" }, state)
+}
+
+// Pacing.
+
+const overSSH = "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22"
+
+// Each step is a time in milliseconds and an event: the caller asks, or wants to
+// ask but gets no query; an answer comes; a frame is free to go, or is held.
+func TestPacingRule(t *testing.T) {
+	const start = "0 ask, 300 answer, "
+	for _, c := range []struct {
+		name, steps string
+		blind, slow bool
+	}{
+		{"frames do not wait for the first answer", "0 ask, 0 free, 0 quiet, 9000 free, 9000 quiet", true, false},
+		{"a first answer counts however late", "0 ask, 9000 free, 9000 answer, 9000 ask", false, false},
+		{"four frames may be unanswered", start + "300 ask, 310 ask, 320 ask, 330 free, 330 ask, 340 held, 600 answer, 600 free", false, false},
+		{"50 ms over is not late", start + "300 ask, 650 free, 650 answer", false, false},
+		{"an overdue answer holds frames", start + "300 ask, 651 held", false, false},
+		{"one frame at a time while late", start + "300 ask, 651 answer, 651 free, 651 ask, 652 held", false, true},
+		{"four again when prompt", start + "300 ask, 700 answer, 700 ask, 1000 answer, 1000 ask, 1001 free", false, true},
+		{"the quickest answer is the measure", start + "300 ask, 400 answer, 400 ask, 700 answer", false, true},
+		{"given up after 3 s", start + "300 ask, 3299 held, 3300 free, 3300 ask, 3400 free, 3400 quiet, 6300 free, 6300 ask", true, false},
+		{"back after a stall", start + "300 ask, 3300 free, 3300 ask, 3301 answer, 3302 answer, 3302 ask, 3600 answer", false, false},
+		{"back after lost answers", start + "300 ask, 3300 free, 3300 ask, 3600 answer, 3600 ask, 3601 free", false, false},
+		{"a stray answer is ignored", "0 answer, 0 ask, 0 quiet", true, false},
+	} {
+		p := pacer{on: true}
+		for step := range strings.SplitSeq(c.steps, ", ") {
+			var milliseconds int64
+			var event string
+			fmt.Sscan(step, &milliseconds, &event)
+			switch now := time.UnixMilli(milliseconds); event {
+			case "ask", "quiet":
+				wantEqual(t, c.name+": a query at "+step, p.query(now) == statusQuery, event == "ask")
+			case "free", "held":
+				wantEqual(t, c.name+": a hold at "+step, p.hold(now) > 0, event == "held")
+			default:
+				p.answered(now)
+			}
+		}
+		wantEqual(t, c.name+": blind and slow", [2]bool{p.blind(), p.slow}, [2]bool{c.blind, c.slow})
+	}
+}
+
+func TestOnlyTheFullScreenOverSSHAsks(t *testing.T) {
+	for _, c := range []struct {
+		env, option string
+		asks        bool
+	}{
+		{overSSH, "--vi", true}, {"SSH_TTY=/dev/pts/1", "--vi", true},
+		{"SSH_TTY=", "--vi", false}, {overSSH, "--compat", false}, {overSSH, "--trace", false},
+	} {
+		p := onPTY(t, newUser(t, c.env).command(binary, c.option)).awaitRawMode()
+		eventually(t, func() bool { return strings.Contains(p.output(), " 2") }, p.output)
+		p.send("\x03").wait()
+		wantEqual(t, fmt.Sprintf("%+v", c), strings.Contains(p.output(), statusQuery), c.asks)
+	}
+}
+
+func TestASlowLinkSkipsFramesAndEndsOnTheTrueBoard(t *testing.T) {
+	keys := playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 40)
+	p := openPTY(t, 80, 24).launch(newUser(t, overSSH).command(binary, "--seed", "42")).watch(link{bitsPerSecond: 19200}).see("q quit")
+	for _, k := range keys {
+		p.send(string(k))
+		time.Sleep(10 * time.Millisecond)
+	}
+	p.seeBoard(played(seed42, keys))
+	if frames := strings.Count(p.output(), statusQuery); frames > len(keys)/2 {
+		t.Errorf("%d frames for %d keys, want most of them skipped", frames, len(keys))
+	}
+	output := p.send("uuq").wantExit(0).output()
+	last := newEmulator(80, 24)
+	last.feed([]byte(output[:strings.Index(output, leaveScreen)]))
+	wantEqual(t, "the last frame", boardIn(last.text()), played(seed42, keys+"uu").board)
+}
+
+func TestNoAnswerReachesTheShell(t *testing.T) {
+	for _, way := range []string{"q", "\x03", "\x1a", "SIGTERM"} {
+		for _, when := range []string{"at once", "in play"} {
+			t.Run(fmt.Sprintf("%q %s", way, when), func(t *testing.T) {
+				t.Parallel()
+				u := newUser(t, overSSH)
+				shell := u.command("sh", "-mc", `sh -c 'echo $$ >pid; exec "$0" --seed 42' "$0"; echo ba''ck; cat >typed`, binary)
+				p := openPTY(t, 80, 24).launch(shell).watch(link{56000, 400 * time.Millisecond}).awaitRawMode()
+				if when == "in play" {
+					p.see("q quit").send("p++++").see("speed 8")
+				}
+				if way == "SIGTERM" {
+					pid, _ := strconv.Atoi(strings.TrimSpace(readFile(t, u.home+"/pid")))
+					check(t, unix.Kill(pid, unix.SIGTERM))
+				} else {
+					p.master.WriteString(way) // round the link, so ahead of the answers
+				}
+				eventually(t, func() bool { return strings.Contains(p.output(), "back") }, p.output)
+				p.send("end\n\x04").cmd.Wait()
+				wantFile(t, u.home+"/typed", "end\n")
+			})
+		}
+	}
+}
+
+func TestATerminalThatDoesNotAnswerStillPlaysAndQuits(t *testing.T) {
+	for _, silentFromTheStart := range []bool{true, false} {
+		t.Run(fmt.Sprint("from the start: ", silentFromTheStart), func(t *testing.T) {
+			t.Parallel()
+			p := openPTY(t, 80, 24)
+			p.mute.Store(silentFromTheStart)
+			p.launch(newUser(t, overSSH).command(binary, "--seed", "42")).watch(link{}).see("q quit")
+			p.mute.Store(true)
+			for n, keys := 1, "jklijk"; n <= len(keys); n++ {
+				p.send(keys[n-1 : n]).seeBoard(played(seed42, keys[:n]))
+			}
+			if frames := strings.Count(p.output(), "\x1b[H"); frames > 1+maxUnanswered {
+				t.Errorf("%d full frames, want diffs once it is blind", frames)
+			}
+			p.send("q").wantExit(0)
+		})
+	}
+}
+
+// An sshServer is a real OpenSSH server on loopback, with a key for each of two guests.
+type sshServer struct {
+	*user
+	address string
+}
+
+// startSSH takes the options for a guest's line in authorized_keys.
+func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServer {
+	sshd, keygen, u := need(t, "sshd"), need(t, "ssh-keygen"), newUser(t)
+	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {
+		t.Skip("as root, sshd needs the folder /run/sshd")
+	}
+	for _, name := range []string{"host", "probe", "guest1", "guest2"} {
+		check(t, u.command(keygen, "-q", "-t", "ed25519", "-N", "", "-f", name+".key").Run())
+	}
+	authorized := readFile(t, u.home+"/probe.key.pub")
+	for _, guest := range []string{"guest1", "guest2"} {
+		authorized += keyOptions(u.home, guest) + " " + readFile(t, u.home+"/"+guest+".key.pub")
+	}
+	writeFile(t, u.home+"/known", "game "+readFile(t, u.home+"/host.key.pub"))
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	s := sshServer{u, listener.Addr().String()}
+	listener.Close()
+	config := writeFile(t, u.home+"/sshd_config", "ListenAddress "+s.address+"\nHostKey "+u.home+"/host.key\nAuthorizedKeysFile "+
+		writeFile(t, u.home+"/authorized", authorized)+"\nPidFile none\nStrictModes no\nAuthenticationMethods publickey\nPermitUserRC no\nSetEnv HOME="+u.home+"\n")
+	server := u.command(sshd, "-D", "-f", config, "-E", u.home+"/log")
+	check(t, server.Start())
+	t.Cleanup(func() { server.Process.Kill(); server.Wait() })
+	log := func() string { text, _ := os.ReadFile(u.home + "/log"); return string(text) }
+	eventually(t, func() bool { return strings.Contains(log(), "Server listening") }, log)
+	if got := pipeThrough(t, s.login("probe", "-T", "true"), ""); got.status != 0 && os.Getenv("CI") == "" {
+		t.Skipf("this account cannot log in here: %s%s", got.stderr, log())
+	}
+	return s
+}
+
+func noKeyOptions(_, _ string) string { return "pty" }
+
+func (s sshServer) login(guest, terminal string, command ...string) *exec.Cmd {
+	me, err := account.Current()
+	check(s.t, err)
+	host, port, _ := net.SplitHostPort(s.address)
+	return s.command(need(s.t, "ssh"), append([]string{terminal, "-F", "none", "-i", guest + ".key", "-p", port, "-l", me.Username, "-o", "BatchMode=yes",
+		"-o", "IdentitiesOnly=yes", "-o", "HostKeyAlias=game", "-o", "UserKnownHostsFile=" + s.home + "/known", host}, command...)...)
+}
+
+// through returns the server as reached by a relay, for one connection.
+func (s sshServer) through(l link) sshServer {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(s.t, err)
+	s.t.Cleanup(func() { listener.Close() })
+	go func() {
+		client, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		defer client.Close()
+		server, err := net.Dial("tcp", s.address)
+		if err != nil {
+			return
+		}
+		defer server.Close()
+		go l.carry(server, func(data []byte) { client.Write(data) })
+		l.carry(client, func(data []byte) { server.Write(data) })
+	}()
+	return sshServer{s.user, listener.Addr().String()}
+}
+
+func TestOverOpenSSH(t *testing.T) {
+	s := startSSH(t, noKeyOptions)
+	login := func() *pty { return onPTY(t, s.login("guest1", "-t", binary)).see("q quit") }
+	s.plant("")
+	first := login().send("\x1b[Dsd").seeBoard(played(seed42, "jkl"))
+	wantText(t, first.output(), statusQuery)
+	first.cmd.Process.Kill()
+	second := login().seeBoard(played(seed42, "jkl")).send("w").seeBoard(played(seed42, "jkli"))
+
+	// A link that goes silent leaves the old game running.
+	second.cmd.Process.Signal(syscall.SIGSTOP)
+	login().seeBoard(played(seed42, "jkli")).send("uq").wantExit(0)
+	second.cmd.Process.Signal(syscall.SIGCONT)
+	wantText(t, second.send("a").wantExit(1).output(), "taken over")
+	wantFile(t, s.state("original.game"), header42+"jkliu")
+
+	got := pipeThrough(t, s.login("guest1", "-T", binary), "aq")
+	if !strings.Contains(got.stderr, "ssh -t") || !strings.Contains(got.stdout, "+---") || strings.Contains(got.stdout, "\x1b") || got.status != 0 {
+		t.Errorf("without -t: got %+v, want advice and plain frames", got)
+	}
+}
+
+func TestTheGuestRecipe(t *testing.T) {
+	s := startSSH(t, func(home, guest string) string {
+		options := regexp.MustCompile(`(?m)^(restrict.*` + guest + `.*") ssh-`).FindStringSubmatch(readFile(t, "docs/ssh.md"))[1]
+		return strings.NewReplacer("/usr/local/bin/2048", binary, "/home/play", home).Replace(options)
+	})
+	file := func(guest string) string { return s.home + "/" + guest + "/2048/original.game" }
+	writeFile(t, file("guest1"), header42)
+	one := onPTY(t, s.login("guest1", "-t")).see("q quit").send("a").seeBoard(played(seed42, "j"))
+	two := onPTY(t, s.login("guest2", "-t", "--", "--save", "mine;", "touch", "mine")).see("Score 0").send("asdw")
+	one.send("s").seeBoard(played(seed42, "jk"))
+	two.send("q").wantExit(0)
+	one.send("dq").wantExit(0)
+	wantFile(t, file("guest1"), header42+"jkl")
+	g, err := parseGame("", readFile(t, file("guest2")))
+	check(t, err)
+	wantText(t, two.output(), english.farewell(g)[:20])
+	wantEqual(t, "the second guest has a game of their own", g.seed != 42 && len(g.history) > 0, true)
+	made, _ := filepath.Glob(s.home + "/mine*")
+	wantEqual(t, "files from the guest's command", len(made), 0)
+}
+
+// lag plays some keys, and returns the time from the last one to the last byte.
+func (p *pty) lag(keys []string, pause time.Duration) time.Duration {
+	p.see("q quit")
+	var lastKey time.Time
+	for _, k := range keys {
+		time.Sleep(pause)
+		p.send(k)
+		lastKey = time.Now()
+	}
+	for {
+		time.Sleep(100 * time.Millisecond)
+		p.mu.Lock()
+		lastByte := p.lastByte
+		p.mu.Unlock()
+		if time.Since(lastKey) > 3*time.Second && time.Since(lastByte) > 2*time.Second {
+			return lastByte.Sub(lastKey)
+		}
+	}
+}
+
+// BenchmarkLink measures how far the screen falls behind: on a simulated link,
+// and through OpenSSH and a relay with the same limits.
+func BenchmarkLink(b *testing.B) {
+	moves := strings.Split(playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 20), "")
+	autoplay := []string{"p++++", "p"}
+	rows := []struct {
+		name  string
+		link  link
+		keys  []string
+		pause time.Duration
+		mute  bool
+	}{
+		{"9,600 bit/s, 20 keys at 5 a second", link{bitsPerSecond: 9600}, moves, time.Second / 5, false},
+		{"56 kbit/s, autoplay at top speed for 4 s", link{bitsPerSecond: 56000}, autoplay, 4 * time.Second, false},
+		{"A 300 ms round trip, 20 keys at 10 a second", link{roundTrip: 300 * time.Millisecond}, moves, time.Second / 10, false},
+		{"56 kbit/s, that autoplay, a terminal that never answers", link{bitsPerSecond: 56000}, autoplay, 4 * time.Second, true},
+	}
+	measure := func(b *testing.B, start func(*pty, link)) {
+		fmt.Println("\n| " + b.Name() + " | Last key to last byte |\n|---|---|")
+		for _, row := range rows {
+			p := openPTY(b, 80, 24)
+			p.mute.Store(row.mute)
+			start(p, row.link)
+			fmt.Printf("| %s | %.2f s |\n", row.name, p.lag(row.keys, row.pause).Seconds())
+		}
+	}
+	b.Run("simulated", func(b *testing.B) {
+		measure(b, func(p *pty, l link) { p.launch(newUser(b, overSSH).command(binary, "--seed", "42")).watch(l) })
+	})
+	b.Run("OpenSSH", func(b *testing.B) {
+		s := startSSH(b, noKeyOptions)
+		measure(b, func(p *pty, l link) {
+			p.launch(s.through(l).login("guest1", "-t", binary, "--seed", "42")).watch(link{})
+		})
+	})
+}
