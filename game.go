@@ -108,7 +108,7 @@ func newGame(s setup) *game {
 }
 
 func (g *game) reset(s setup) {
-	*g = game{setup: s, board: s.start, newest: -1, random: newStream(s.seed), history: g.history[:0]}
+	*g = game{setup: s, board: s.start, newest: -1, random: newStream(s.seed), history: g.history[:0], journal: g.journal[:0]}
 	if g.board == (board{}) {
 		g.deal()
 	}
@@ -119,7 +119,7 @@ func (g *game) reset(s setup) {
 
 // deal clears the board and places the starting tiles.
 func (g *game) deal() {
-	g.board, g.history, g.journal = board{}, g.history[:0], nil
+	g.board, g.history, g.journal = board{}, g.history[:0], g.journal[:0]
 	for range g.rules.startTiles {
 		g.addTile()
 	}

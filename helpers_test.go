@@ -77,6 +77,15 @@ func build(source, output string) error {
 	return nil
 }
 
+// makeBuild returns the release build, which is the one that ships, for a processor.
+func makeBuild(t testing.TB, arch string) string {
+	program := filepath.Join(t.TempDir(), "2048")
+	if out, err := exec.Command(need(t, "make"), "build", "GOARCH="+arch, "PROGRAM="+program).CombinedOutput(); err != nil {
+		t.Fatalf("make build: %v\n%s", err, out)
+	}
+	return program
+}
+
 func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"math/rand"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -294,11 +293,7 @@ func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
 	for arch, emulator := range map[string]string{"arm64": "aarch64", "386": "i386", "arm": "arm", "riscv64": "riscv64"} {
 		t.Run(arch, func(t *testing.T) {
 			qemu, u := need(t, "qemu-"+emulator), newUser(t)
-			foreign := filepath.Join(u.home, "2048")
-			if out, err := exec.Command(need(t, "make"), "build", "GOARCH="+arch, "PROGRAM="+foreign).CombinedOutput(); err != nil {
-				t.Fatalf("%v: %s", err, out)
-			}
-			command := []string{qemu, foreign}
+			command := []string{qemu, makeBuild(t, arch)}
 			version := pipeThrough(t, u.command(qemu, "--version"), "").stdout
 			if arch == "386" && runtime.GOARCH == "amd64" && regexp.MustCompile(`version \d\.`).MatchString(version) {
 				t.Log("running natively: even an empty Go program crashes in qemu-i386 7.2, though not in 10.0")

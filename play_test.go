@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math/rand"
 	"os"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -172,12 +173,13 @@ func BenchmarkTable(b *testing.B) {
 		moves   int
 		quiet   time.Duration
 	}
+	release := makeBuild(b, runtime.GOARCH)
 	const quick = 15 * time.Millisecond
 	all := []contender{
-		{"2048, saving", []string{binary}, "ijkl", 400, quick},
-		{"2048 --no-save", []string{binary, "--no-save"}, "ijkl", 400, quick},
-		{"2048 --diff, saving", []string{binary, "--diff"}, "ijkl", 400, quick},
-		{"2048 --diff --color never, saving", []string{binary, "--diff", "--color=never"}, "ijkl", 400, quick},
+		{"2048, saving", []string{release}, "ijkl", 400, quick},
+		{"2048 --no-save", []string{release, "--no-save"}, "ijkl", 400, quick},
+		{"2048 --diff, saving", []string{release, "--diff"}, "ijkl", 400, quick},
+		{"2048 --diff --color never, saving", []string{release, "--diff", "--color=never"}, "ijkl", 400, quick},
 	}
 	if *originalSource != "" {
 		all = append(all, contender{"The C original", []string{compileC(b, "-static", "-s", *originalSource)}, "ijkl", 400, quick})
@@ -226,7 +228,7 @@ func (p *pty) idleWakeUps() int {
 // BenchmarkMemory plays random keys, with a new game after each game over.
 func BenchmarkMemory(b *testing.B) {
 	u, r := newUser(b), rand.New(rand.NewSource(1))
-	p := u.play()
+	p := onPTY(b, u.command(makeBuild(b, runtime.GOARCH))).see("q quit")
 	for moves, games := 0, 0; moves < 20000; games++ {
 		g, err := parseGame("", readFile(b, u.state("original.game")))
 		check(b, err)

@@ -64,9 +64,9 @@ func (t scoreTable) best(r rules) int {
 }
 
 func (t scoreTable) format() []byte {
-	out := []byte(signature("scores") + "\n# rules score largest moves undos date seed\n")
+	out := append(make([]byte, 0, 64+48*len(t)), signature("scores")+"\n# rules score largest moves undos date seed\n"...)
 	for _, e := range t {
-		out = append(out, strings.Join(e.fields(), " ")+"\n"...)
+		out = append(append(out, strings.Join(e.fields(), " ")...), '\n')
 	}
 	return out
 }
@@ -84,7 +84,7 @@ func parseScores(file, text string) (scoreTable, error) {
 	if r == nil {
 		return nil, err
 	}
-	var t scoreTable
+	t := make(scoreTable, 0, keptScores+1)
 	for line := r.next(); line != ""; line = r.next() {
 		e, err := parseEntry(strings.Fields(line))
 		if err != nil {
