@@ -23,10 +23,7 @@ func printScores(of []rules, text *language) error {
 }
 
 func scoreRow(fields []string) string {
-	row := fields[0]
-	for _, r := range ruleSets {
-		row = padRight(row, len(r.name))
-	}
+	row := padRight(fields[0], 8)
 	for i, width := range [...]int{7, 8, 6, 6, 11, 11} {
 		row += " " + padLeft(fields[1+i], width)
 	}

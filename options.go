@@ -52,7 +52,7 @@ func optionSpecs() []optionSpec {
 		{"--lang", strings.Join(codes, "|"), 0, modesWithScreen | modeScores, oneOf(names) + " (default: the locale's)"},
 		{"--color", "WHEN", 0, modesWithScreen, defaultFirst(colorChoices)},
 		{"--compat", "", modeCompat, modeCompat, "be the C original, byte for byte"},
-		{"--trace", "", modeTrace, modeTrace | modeReplayTrace, "no screen: print a line for each key"},
+		{"--trace", "", modeTrace, modeTrace | modeReplayTrace, "no screen: print a line for each move"},
 		{"--replay", "FILE", modeReplay, modeReplay | modeReplayTrace, "watch a game file; with --trace, print it"},
 		{"--scores", "", modeScores, modeScores, "print the best games"},
 		{"--bench", "N", modeBench, modeBench, "the solver plays N games"},

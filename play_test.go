@@ -123,7 +123,9 @@ func TestAutoplayPlaysAWholeGame(t *testing.T) {
 func TestKeysAreHeardAtTopSpeed(t *testing.T) {
 	u := newUser(t)
 	writeFile(t, u.home+"/f", header42+strings.Repeat("ju", 1<<20))
-	u.play("--replay", "f").send("++++").see("Replay, speed 8").send("w").see("Replay 0/").send("q").wantExit(0)
+	p := u.play("--replay", "f", "--diff", "--color", "never").send("++++").see("Replay, speed 8")
+	p.send("w").see("Replay 0/").send("q").wantExit(0)
+
 }
 
 func TestKeysAreAnsweredDuringASearch(t *testing.T) {

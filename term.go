@@ -172,8 +172,7 @@ func (t *terminal) obey(k key) {
 	case k == ctrlC || k == ctrlD:
 		t.end(io.EOF)
 		if t.flowControl && t.saved.Load() != nil {
-			t.flowControl = false // lifts a Ctrl-S, which would hold up the way out
-			_ = t.makeRaw()
+			_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
 		}
 	case !t.interactive:
 	case k == ctrlL:
