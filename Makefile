@@ -54,7 +54,7 @@ bench:
 setting = $$(LC_ALL=C grep -a '^build.$(1)=' $(PROGRAM) | sed -n '1s/.*=//p')
 
 install: $(if $(GOOS)$(GOARCH),build,$(PROGRAM))
-	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man6'
+	umask 022; mkdir -p '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man6'
 	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/2048'
 	install -m 644 2048.6 '$(DESTDIR)$(MANDIR)/man6/2048.6'
 	@echo "Installed 2048 for $(call setting,GOOS)/$(call setting,GOARCH)."

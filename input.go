@@ -68,8 +68,9 @@ func (d *decoder) feed(c byte) key {
 
 func (d *decoder) decode(before string, c byte) (k key, finished bool) {
 	const escape, mouseReport, bell, rubOut = "\x1b", "\x1b[M", 0x07, 0x7f
-	// A string is a reply of the terminal's, about colours for example.
-	inString := strings.HasPrefix(before, escape+"]") && (len(before) > 2 || '0' <= c && c <= '9')
+	// A string is a reply of the terminal's, about its colours or its name for example.
+	opened := strings.HasPrefix(before, escape+"]") || strings.HasPrefix(before, escape+"P")
+	inString := opened && (len(before) > 2 || '0' <= c && c <= '9' || c == '>')
 	switch {
 	case strings.HasPrefix(before, mouseReport): // button, column and row can be any bytes
 		return keyNone, len(d.pending) == len(mouseReport)+3
@@ -79,7 +80,7 @@ func (d *decoder) decode(before string, c byte) (k key, finished bool) {
 	case inString && c == bell, before == escape && c == '\\': // the two ends of a string
 		return keyNone, true
 	case c < ' ' || c == rubOut: // never part of a sequence, so it ends one
-	case inString, before == escape && (c == '[' || c == 'O' || c == ']'):
+	case inString, before == escape && strings.IndexByte("[O]P", c) >= 0:
 		return keyNone, false
 	case c >= utf8.RuneSelf:
 		if utf8.RuneStart(c) || strings.HasPrefix(before, escape) {

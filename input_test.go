@@ -35,6 +35,7 @@ var keyCases = []struct{ name, input, want string }{
 	{"reports", "\x1b[?1;2c\x1b[<0;3;4M\x1b[?1A\x1b[4;2$y\x1b[1 qw", "i"},
 	{"mouse clicks", "\x1b[M q*\x1b[M\x03\x1b\xffw", "i"},
 	{"colour replies", "\x1b]11;rgb:1d1d/2a2a/dada\x1b\\w\x1b]10;rgb:aa/dd/aa\as", "ik"},
+	{"replies about the terminal", "\x1bP1+r544e=dada\x1b\\\x1bP>|kitty\x1b\\w", "i"},
 	{"a title", "\x1b]2;ｑ wasd\x1b\\", ""},
 	{"Ctrl-C in a reply", "\x1b]11;rgb:\x03a", "\x03j"},
 	{"Alt-] is no reply", "\x1b]w", "i"},

@@ -41,9 +41,9 @@ func run(args []string, env environment) error {
 		return withTerminal(use, func(t *terminal) { traceInput(t, o.setup, decoder{vi: p.vi}) })
 	case modeScores:
 		if o.has("--rules") {
-			return printScores([]rules{o.setup.rules}, p.text)
+			return printScores([]rules{o.setup.rules}, p.words)
 		}
-		return printScores(ruleSets[:], p.text)
+		return printScores(ruleSets[:], p.words)
 	case modeBench:
 		return bench(o.setup, o.games, int(o.effort))
 	case modeReplay, modeReplayTrace:
@@ -77,7 +77,7 @@ func startGame(o *options, p presentation, env environment) error {
 		st.saveErr = st.openScored()
 	}
 	if env("SSH_CONNECTION") != "" && env("SSH_TTY") == "" && !term.IsTerminal(stdin) {
-		warn(p.text.useSSHTerminal)
+		warn(p.words.useSSHTerminal)
 	}
 	return playGame(st, int(o.effort), p)
 }
@@ -98,7 +98,7 @@ type environment func(name string) string
 
 func choosePresentation(o *options, env environment) presentation {
 	p := presentation{display: chooseDisplay(o.color, env), diff: o.has("--diff"), vi: o.has("--vi")}
-	p.text = cmp.Or(o.text, localeLanguage(env))
+	p.words = cmp.Or(o.words, localeLanguage(env))
 	p.fullScreen = onTerminal() && env("TERM") != "dumb"
 	if p.fullScreen && (env("SSH_CONNECTION") != "" || env("SSH_TTY") != "") {
 		p.paced, p.lingers = true, answerPatience

@@ -51,7 +51,7 @@ func compat(t *terminal, seed uint32) {
 func getchar(t *terminal) byte {
 	c := t.readByte()
 	for t.interactive && key(c) == ctrlZ {
-		t.obey(ctrlZ)
+		t.handleControlKey(ctrlZ)
 		c = t.readByte()
 	}
 	return c

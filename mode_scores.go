@@ -3,20 +3,20 @@ package main
 import "cmp"
 
 // printScores prints what it can, even if a file is bad.
-func printScores(of []rules, text *language) error {
+func printScores(of []rules, words *language) error {
 	standings, loadErr := loadStandings(of)
 	table := ""
 	for _, s := range standings {
 		table += scoreRow(s.fields())
 		if s.underWay {
-			table += "  " + text.underWay
+			table += "  " + words.underWay
 		}
 		table += "\n"
 	}
 	if table != "" {
-		table = scoreRow(text.scoreColumns) + "\n" + table
+		table = scoreRow(words.scoreColumns) + "\n" + table
 	} else if loadErr == nil {
-		table = text.noScores + "\n"
+		table = words.noScores + "\n"
 	}
 	outputErr := output([]byte(table))
 	return cmp.Or(outputErr, loadErr)

@@ -8,22 +8,22 @@ import (
 
 // traceInput answers each batch of keys before it waits for more, so that a
 // program can drive it.
-func traceInput(t *terminal, start setup, keys decoder) {
+func traceInput(t *terminal, start setup, d decoder) {
 	g := newGame(start)
 	out := appendTrace(nil, '-', g)
 	for t.ended == nil {
 		if len(t.unread) == 0 {
 			t.write(out)
-			out = out[:0]
+			out, g.journal = out[:0], g.journal[:0] // no file takes the journal
 		}
-		switch k := keys.feed(t.readByte()); k {
+		switch k := d.feed(t.readByte()); k {
 		case keyUp, keyLeft, keyDown, keyRight, keyUndo:
 			g.press(k)
 			out = appendTrace(out, k, g)
 		case keyQuit:
 			t.end(io.EOF)
 		default:
-			t.obey(k)
+			t.handleControlKey(k)
 		}
 	}
 	t.write(out)

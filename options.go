@@ -86,7 +86,7 @@ type options struct {
 	file          string // of --save or --replay
 	effort, games uint32
 	color         string
-	text          *language // nil leaves it to the locale
+	words         *language // nil leaves it to the locale
 }
 
 func findOption(among []optionSpec, name string) int {
@@ -171,13 +171,13 @@ func (o *options) set(name, value string) (err error) {
 	case "--lang":
 		codes, _ := languageLists()
 		if !slices.Contains(codes, value) {
-			return errNotOneOf(value, codes)
+			return notOneOf(value, codes)
 		}
-		o.text = languages[slices.Index(codes, value)]
+		o.words = languages[slices.Index(codes, value)]
 	case "--color":
 		o.color = value
 		if !slices.Contains(colorChoices, value) {
-			err = errNotOneOf(value, colorChoices)
+			err = notOneOf(value, colorChoices)
 		}
 	}
 	return err

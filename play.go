@@ -16,7 +16,7 @@ type presentation struct {
 	terminalUse
 	display  display
 	paced    bool
-	text     *language
+	words    *language
 	diff, vi bool
 }
 
@@ -25,7 +25,7 @@ type presentation struct {
 type loop struct {
 	*terminal
 	activity activity
-	keys     decoder
+	decoder  decoder
 	screen   *screen
 	pacer    pacer
 	diff     bool
@@ -34,8 +34,8 @@ type loop struct {
 }
 
 func runLoop(t *terminal, a activity, p presentation) {
-	l := loop{terminal: t, activity: a, keys: decoder{vi: p.vi}, pacer: pacer{on: p.paced}, diff: p.diff}
-	l.screen = newScreen(p.text, p.display, p.fullScreen, p.vi)
+	l := loop{terminal: t, activity: a, decoder: decoder{vi: p.vi}, pacer: pacer{on: p.paced}, diff: p.diff}
+	l.screen = newScreen(p.words, p.display, p.fullScreen, p.vi)
 	defer l.settle()
 	l.write([]byte(l.pacer.query(time.Now()))) // ahead of any frame, so it times the bare round trip
 	for l.ended == nil {
@@ -49,7 +49,7 @@ func (l *loop) turn() {
 	hold, untilTick := l.pacer.hold(time.Now()), l.activity.untilTick(l.pacer.blind())
 	switch {
 	case len(l.unread) > 0:
-		l.press(l.keys.feed(l.readByte()))
+		l.press(l.decoder.feed(l.readByte()))
 	case l.disturbed:
 		l.screen.resize(l.size())
 		l.disturbed, l.stale = false, true
@@ -73,12 +73,16 @@ func (l *loop) press(k key) {
 	case keyNone:
 		return
 	case keyAnswer:
+		wasBlind := l.pacer.blind()
 		l.pacer.answered(time.Now())
+		if wasBlind { // the frames that went out meanwhile may still be on their way
+			l.write([]byte(l.pacer.query(time.Now())))
+		}
 		return
 	case ctrlZ:
 		l.settle()
 	}
-	l.obey(k)
+	l.handleControlKey(k)
 	if l.ended == nil {
 		l.end(l.activity.press(k))
 	}
@@ -111,7 +115,7 @@ func (l *loop) settle() {
 	for l.pacer.due > 0 && !l.closed && time.Now().Before(deadline) {
 		if len(l.unread) == 0 {
 			l.wait(time.Until(deadline), false)
-		} else if l.keys.feed(l.readByte()) == keyAnswer {
+		} else if l.decoder.feed(l.readByte()) == keyAnswer {
 			l.pacer.answered(time.Now())
 		}
 	}

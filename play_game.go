@@ -11,10 +11,10 @@ import (
 // A session is a game being played: it gives each key its meaning.
 type session struct {
 	playback
-	store   *store
-	adviser adviser
-	text    *language
-	watched bool // it is on a terminal, where a player expects it to be saved
+	store      *store
+	adviser    adviser
+	words      *language
+	onTerminal bool // where a player expects it to be saved
 
 	asking     key  // the key that waits for a y
 	thinking   bool // a hint is wanted
@@ -25,7 +25,7 @@ type session struct {
 
 // playGame runs the store's game, and then says whatever is left to say.
 func playGame(st *store, effort int, p presentation) error {
-	s := &session{playback: playback{game: st.game, speed: defaultSpeed}, store: st, text: p.text, watched: onTerminal()}
+	s := &session{playback: playback{game: st.game, speed: defaultSpeed}, store: st, words: p.words, onTerminal: onTerminal()}
 	s.announceTroubles()
 	playErr := withTerminal(p.terminalUse, func(t *terminal) {
 		s.adviser = adviser{effort: effort, blocking: !t.interactive, wake: t.wake}
@@ -33,15 +33,15 @@ func playGame(st *store, effort int, p presentation) error {
 	})
 	s.notice = ""
 	if err := s.change(st.enterScore); err == nil {
-		_ = output([]byte(s.text.farewell(s.game))) // after a hang-up no one is there
+		_ = output([]byte(s.words.farewell(s.game))) // after a hang-up no one is there
 	} else if playErr == io.EOF {
 		warn(err.Error())
 	}
 	if st.saveErr != nil {
-		warn(s.text.notSaved + ": " + st.saveErr.Error())
+		warn(s.words.notSaved + ": " + st.saveErr.Error())
 	}
-	if s.notice != "" {
-		warn(s.notice)
+	for line := range strings.Lines(s.notice) {
+		warn(strings.TrimSpace(line))
 	}
 	return playErr
 }
@@ -49,7 +49,7 @@ func playGame(st *store, effort int, p presentation) error {
 // change calls apply and saves what it did, unless the game is no longer ours.
 func (s *session) change(apply func()) error {
 	if !s.store.change(apply) {
-		return errors.New(s.store.path() + ": " + s.text.takenOver)
+		return errors.New(s.store.path() + ": " + s.words.takenOver)
 	}
 	s.announceTroubles()
 	return nil
@@ -58,9 +58,9 @@ func (s *session) change(apply func()) error {
 func (s *session) announceTroubles() {
 	var notices []string
 	for _, t := range s.store.troubles {
-		notice := s.text.scoresNotSaved + t.cause.Error()
+		notice := s.words.scoresNotSaved + t.cause.Error()
 		if t.movedTo != "" {
-			notice = s.text.movedAside + t.movedTo + " (" + t.cause.Error() + ")"
+			notice = s.words.movedAside + t.movedTo + " (" + t.cause.Error() + ")"
 		}
 		notices = append(notices, printable(notice))
 	}
@@ -92,10 +92,10 @@ func (s *session) obey(k key) {
 	switch k {
 	case keyUp, keyLeft, keyDown, keyRight:
 		if !wasRunning { // or else it was meant for an earlier board
-			s.move(k)
+			s.moveOrUndo(k)
 		}
 	case keyUndo:
-		s.move(k)
+		s.moveOrUndo(k)
 	case keyNew:
 		s.askFirstIf(len(s.game.history) > 0 && !over, k)
 	case keyHint:
@@ -141,8 +141,7 @@ func (s *session) confirm(reply key) {
 
 func (s *session) scoring() bool { return s.store.scored && !s.game.helped }
 
-// move makes a move or an undo.
-func (s *session) move(k key) {
+func (s *session) moveOrUndo(k key) {
 	if s.play(k) {
 		s.forgetHint()
 		if s.game.board.dead() {
@@ -167,7 +166,7 @@ func (s *session) takeAdvice() {
 		s.thinking, s.hint = false, s.adviser.advice()
 		return
 	}
-	s.move(s.adviser.advice())
+	s.moveOrUndo(s.adviser.advice())
 	s.running, s.lastMove = !s.game.board.dead(), time.Now()
 	if s.running {
 		s.adviser.consider(s.game) // think during the pause
@@ -190,7 +189,7 @@ func (s *session) view() view {
 	v, st := s.playback.view(), s.store
 	v.best = max(st.scores.best(s.game.rules), s.game.result().score)
 	v.scoring, v.helped = s.scoring(), s.game.helped
-	v.unsaved, v.saveErr = s.watched && !st.saved(), st.saveErr
+	v.unsaved, v.saveErr = s.onTerminal && (st.file == nil || st.saveErr != nil), st.saveErr
 	v.asking, v.thinking, v.hint, v.notice = s.asking, s.thinking, s.hint, s.notice
 	return v
 }

@@ -16,7 +16,7 @@ func watchReplay(start setup, keys []key, p presentation) error {
 	r := &replay{keys: keys}
 	r.playback = playback{game: newGame(start), running: len(keys) > 0, speed: defaultSpeed, lastMove: time.Now()}
 	err := withTerminal(p.terminalUse, func(t *terminal) { runLoop(t, r, p) })
-	_ = output([]byte(p.text.farewell(r.game))) // after a hang-up no one is there
+	_ = output([]byte(p.words.farewell(r.game))) // after a hang-up no one is there
 	return err
 }
 

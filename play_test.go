@@ -20,7 +20,7 @@ import (
 func testSession(start setup) *session {
 	g := newGame(start)
 	return &session{
-		playback: playback{game: g, speed: defaultSpeed}, store: &store{game: g}, text: &english,
+		playback: playback{game: g, speed: defaultSpeed}, store: &store{game: g}, words: &english,
 		adviser: adviser{effort: 1, blocking: true, wake: func() {}},
 	}
 }

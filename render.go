@@ -57,7 +57,7 @@ type cell struct {
 // A renderer lays a view out on a canvas of cells.
 type renderer struct {
 	display
-	text          language
+	words         language
 	fullScreen    bool // or else plain frames, flush left
 	width, height int
 	rows          [maxRows][maxColumns]cell
@@ -136,7 +136,7 @@ func (r *renderer) render(v *view) {
 		r.rows[y] = blank
 	}
 	if r.width < minColumns || r.height < minRows {
-		r.paragraph(0, plain, r.text.needRoom)
+		r.paragraph(0, plain, r.words.needRoom)
 		return
 	}
 	l := largestLayout(r.width, r.height)
@@ -161,7 +161,7 @@ func (r *renderer) indent(width int) int {
 // header has a title above a board of full width. Above a narrower one the
 // scores take both rows, and the remarks go where they fit.
 func (r *renderer) header(v *view, l layout, x int) {
-	t := &r.text
+	t := &r.words
 	best, remarks := t.best+decimal(v.best), v.rules
 	if v.replaying {
 		best = t.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
@@ -178,12 +178,14 @@ func (r *renderer) header(v *view, l layout, x int) {
 		r.putBefore(x+l.width(), 0, remarks)
 		limit = r.putBefore(x+l.width(), 1, best)
 	} else {
-		r.put(x, 0, plain, best)
+		afterBest, room := r.put(x, 0, plain, best), r.width-textWidth(t.notSaved)
 		if v.helped {
 			r.putBefore(r.width, 0, t.helped)
 		}
-		if v.unsaved && afterScore+textWidth(t.notSaved) < r.width {
+		if v.unsaved && afterScore < room {
 			limit = r.putBefore(r.width, 1, t.notSaved)
+		} else if v.unsaved && !v.helped && afterBest < room {
+			r.putBefore(r.width, 0, t.notSaved)
 		}
 	}
 	if points := " +" + decimal(v.points); v.points > 0 && afterScore+len(points) < limit {
@@ -240,21 +242,21 @@ func (r *renderer) footer(v *view, l layout) {
 	}
 	cramped := l.pitch < fullPitch || r.height-top < footerRows
 	if v.saveErr != nil && cramped {
-		y = r.paragraph(y, plain, r.text.notBeingSaved)
+		y = r.paragraph(y, plain, r.words.notBeingSaved)
 	} else if v.saveErr != nil {
-		y = r.paragraph(y, plain, r.text.notBeingSaved+": "+printable(v.saveErr.Error()))
+		y = r.paragraph(y, plain, r.words.notBeingSaved+": "+printable(v.saveErr.Error()))
 	}
 	y = r.paragraph(y, plain, v.notice)
-	keys := r.text.playKeys
+	keys := r.words.playKeys
 	switch {
 	case v.replaying:
-		keys = r.text.replayKeys
+		keys = r.words.replayKeys
 	case v.over:
-		keys = r.text.overKeys
+		keys = r.words.overKeys
 	case v.speed > 0:
-		keys = r.text.autoKeys
+		keys = r.words.autoKeys
 	case v.scoring:
-		keys = r.text.scoringKeys
+		keys = r.words.scoringKeys
 	}
 	if cramped {
 		r.paragraph(y, plain, keys.short)
@@ -265,7 +267,7 @@ func (r *renderer) footer(v *view, l layout) {
 
 // status writes the one message that matters most, and returns the row after it.
 func (r *renderer) status(v *view, y int) int {
-	t, status := &r.text, ""
+	t, status := &r.words, ""
 	hint, hinted := v.hint.direction()
 	switch {
 	case v.asking == keyNew:

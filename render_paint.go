@@ -30,7 +30,7 @@ var basicTileColors = [...]string{
 type screen struct {
 	renderer
 	windowWidth, windowHeight int
-	left, top                 int // where the canvas sits in the window
+	originX, originY          int // where the canvas sits in the window
 
 	shown  [maxRows][maxColumns]cell
 	known  bool // shown is what the terminal holds
@@ -47,11 +47,11 @@ type cellRun struct {
 	style       style
 }
 
-func newScreen(text *language, d display, fullScreen, vi bool) *screen {
-	s := &screen{renderer: renderer{display: d, text: *text, fullScreen: fullScreen}}
+func newScreen(words *language, d display, fullScreen, vi bool) *screen {
+	s := &screen{renderer: renderer{display: d, words: *words, fullScreen: fullScreen}}
 	if vi {
-		s.text.playKeys.long = strings.Replace(text.playKeys.long, moveLetters, "hjkl", 1)
-		s.text.scoringKeys.long = strings.Replace(text.scoringKeys.long, moveLetters, "hjkl", 1)
+		s.words.playKeys.long = strings.Replace(words.playKeys.long, moveLetters, "hjkl", 1)
+		s.words.scoringKeys.long = strings.Replace(words.scoringKeys.long, moveLetters, "hjkl", 1)
 	}
 	return s
 }
@@ -63,7 +63,7 @@ func (s *screen) resize(width, height int) {
 	}
 	s.windowWidth, s.windowHeight, s.known = width, height, false
 	s.width, s.height = min(width, maxColumns), min(height, maxRows)
-	s.left, s.top = (width-s.width)/2, min((height-s.height)/2, 12)
+	s.originX, s.originY = (width-s.width)/2, min((height-s.height)/2, 12)
 }
 
 // frame clears and redraws, or with diff sends only what has changed since the
@@ -95,10 +95,10 @@ func (s *screen) printPlain() {
 func (s *screen) redraw() {
 	const eraseLine, eraseBelow = "\x1b[2K", "\x1b[J"
 	s.out = append(s.out, "\x1b[H\x1b[m"...)
-	for range s.top {
+	for range s.originY {
 		s.out = append(s.out, eraseLine+"\n"...)
 	}
-	s.x, s.y, s.adrift = -s.left, 0, false
+	s.x, s.y, s.adrift = -s.originX, 0, false
 	blank := blankRow()
 	for from := 0; from < s.height; {
 		to := from + 1
@@ -107,16 +107,16 @@ func (s *screen) redraw() {
 		}
 		s.setPen(plain)
 		for y := from; y < to; y++ {
-			s.moveTo(min(s.x, s.windowWidth-s.left-1), y) // the cursor stops at the edge
+			s.moveTo(min(s.x, s.windowWidth-s.originX-1), y) // the cursor stops at the edge
 			s.out = append(s.out, eraseLine...)
 			s.shown[y] = blank
 		}
 		s.paint(from, to)
 		from = to
 	}
-	if s.top+s.height < s.windowHeight {
+	if s.originY+s.height < s.windowHeight {
 		s.setPen(plain)
-		s.moveTo(-s.left, s.height)
+		s.moveTo(-s.originX, s.height)
 		s.out = append(s.out, eraseBelow...)
 	}
 }
@@ -179,7 +179,7 @@ func (s *screen) send(r cellRun) {
 	}
 	s.out = appendCells(s.out, run)
 	s.x += r.width
-	s.adrift = s.left+s.x >= s.windowWidth // terminals differ at the right edge
+	s.adrift = s.originX+s.x >= s.windowWidth // terminals differ at the right edge
 }
 
 func appendCells(out []byte, run []cell) []byte {
@@ -198,7 +198,7 @@ func (s *screen) moveTo(x, y int) {
 
 // appendRoute appends the shorter way to a cell: by its address, or from the cursor.
 func (s *screen) appendRoute(out []byte, x, y int) []byte {
-	absolute := append(strconv.AppendInt(appendSequence(out, s.top+y+1, ';'), int64(s.left+x+1), 10), 'H')
+	absolute := append(strconv.AppendInt(appendSequence(out, s.originY+y+1, ';'), int64(s.originX+x+1), 10), 'H')
 	var scratch [16]byte
 	relative := appendShift(appendShift(scratch[:0], y-s.y, "\n\n\n", 'B', 'A'), s.x-x, "\b\b\b", 'D', 'C')
 	if s.adrift || len(absolute) <= len(out)+len(relative) {

@@ -96,6 +96,7 @@ func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
 				wantText(t, text, largest, "8192", "[4]", "You win", "Game over", "u undo", "q quit", "3900001", "3900000 +65536", "helped")
 				wantText(t, shown(t, s, view{scoring: true}).text(), "? hint", " scoring")
 				wantText(t, shown(t, s, view{score: 9000, points: 16, helped: true, unsaved: true}).text(), "Score 9000", "helped", "not saved")
+				wantText(t, shown(t, s, view{score: 20512, best: 20512, unsaved: true}).text(), "Best 20512", "not saved")
 				s = testScreen(d, &chinese, columns, rows)
 				wantText(t, shown(t, s, view{scoring: true, helped: true, unsaved: true}).text(), "计分", "已求助", "未保存")
 			}

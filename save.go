@@ -19,8 +19,8 @@ type store struct {
 
 	scored    bool       // the game is the state folder's, so it enters the scores
 	scores    scoreTable // as last read, with this process's games added
-	scoresDue bool
-	bestKept  int // the best game's score, as far as it is known
+	scoresDue []entry
+	bestKept  int // the best file's score, as far as it is known, which saves reading it at each n
 }
 
 // A replacedGame is one that has yet to be written as the old game.
@@ -30,7 +30,7 @@ type replacedGame struct {
 }
 
 // A trouble is something for the player to hear of: a damaged file that was
-// moved aside, or else why the scores are not saved.
+// moved aside, or else why the scores or the best game are not saved.
 type trouble struct {
 	cause   error
 	movedTo string
@@ -59,8 +59,8 @@ func (s *store) openNamed(path string, accept func(setup) error) error {
 	return err
 }
 
-// openScored does the same in the state folder. An error is why the game is not
-// being saved; play can go on.
+// openScored resumes or starts the game in the state folder. An error is why
+// the game is not being saved; play can go on.
 func (s *store) openScored() error {
 	dir, err := makeState()
 	if err != nil {
@@ -117,15 +117,14 @@ func (s *store) setAsideIfDamaged(dir *folder, name string, err error) error {
 	return err
 }
 
-func (s *store) saved() bool  { return s.file != nil && s.saveErr == nil }
 func (s *store) path() string { return s.file.dir.prefix + s.file.name }
 
 // change calls apply and saves what that did to the game. If the game has been
-// taken over, it does neither, and returns false. Only apply may call restart
-// and enterScore, as they need the lock.
+// taken over, it does neither, and returns false.
 func (s *store) change(apply func()) (ours bool) {
 	if s.file == nil {
 		apply()
+		s.game.journal = s.game.journal[:0]
 		return true
 	}
 	dir := s.file.dir
@@ -145,7 +144,7 @@ func (s *store) change(apply func()) (ours bool) {
 	}
 	s.file.rewrite = s.file.rewrite || gone
 	apply()
-	if s.saveErr != nil && s.scoresDue { // there may be room again
+	if len(s.scoresDue) > 0 {
 		s.mergeScores(dir)
 	}
 	s.saveErr = s.flush()
@@ -157,7 +156,8 @@ func (s *store) change(apply func()) (ours bool) {
 func (s *store) flush() error {
 	const nearlyFull = maxFileSize - 4096
 	f := s.file
-	f.text, s.game.journal = append(f.text, s.game.journal...), s.game.journal[:0]
+	f.text = append(f.text, s.game.journal...)
+	s.game.journal = s.game.journal[:0]
 	if len(f.text) > max(f.written, nearlyFull) {
 		f.setText(formatGame(s.game))
 	}
@@ -202,34 +202,35 @@ func (s *store) restart(seed uint32) {
 	// A mere deal does not push out an earlier game: n twice loses nothing.
 	mereDeal := len(old.history)+old.undos == 0 && old.start == board{}
 	_, err := s.file.dir.stat(s.file.name + oldSuffix)
-	if !mereDeal || err == unix.ENOENT && len(s.replaced) == 0 {
+	noneKept := err == unix.ENOENT && len(s.replaced) == 0
+	if !mereDeal || noneKept {
 		s.replaced = append(s.replaced, replacedGame{s.file.text, old.result()})
 	}
 	s.file.setText(formatGame(s.game))
 }
 
-// enterScore enters the game as it counts now.
+// enterScore enters the game as it counts now. change writes the entry.
 func (s *store) enterScore() {
-	changed := s.scores.add(newEntry(s.game, time.Now()))
-	if s.scored && (changed || s.scoresDue) {
-		s.mergeScores(s.file.dir)
+	if e := newEntry(s.game, time.Now()); s.scores.add(e) && s.scored {
+		s.scoresDue = append(s.scoresDue, e)
 	}
 }
 
 // mergeScores reads the scores, to which others may have added, and writes them
-// if this process has anything to add.
+// with the entries that are due.
 func (s *store) mergeScores(dir *folder) {
 	table, err := loadScores(dir)
 	err = s.setAsideIfDamaged(dir, scoresName, err)
-	changed := false
-	for _, e := range s.scores {
-		changed = table.add(e) || changed
+	for _, e := range s.scoresDue {
+		table.add(e)
 	}
-	if err == nil && changed {
+	if err == nil && len(s.scoresDue) > 0 {
 		err = dir.replace(scoresName, table.format(), scoresName)
 	}
-	s.scores, s.scoresDue = table, changed && err != nil
-	if err != nil {
+	s.scores = table
+	if err == nil {
+		s.scoresDue = nil
+	} else {
 		s.troubles = append(s.troubles, trouble{cause: err})
 	}
 }

@@ -14,10 +14,10 @@ import (
 // take it over is to change its time: that needs no disk space and no answer
 // from the old process. Callers hold the folder's lock.
 type gameFile struct {
-	dir  *folder
-	name string
-	fd   int         // for appending; -1 while there is no file
-	left unix.Stat_t // how this process left the file
+	dir      *folder
+	name     string
+	fd       int         // for appending; -1 while there is no file
+	lastSeen unix.Stat_t // how this process left the file
 
 	text    []byte // what the file should hold
 	written int    // how much of that it does hold
@@ -32,13 +32,16 @@ func takeOver(dir *folder, name, text string) (*gameFile, error) {
 	}
 	// Go on in a copy if appending would change the file under its other names
 	// too, or if a process that stalled may still append or has just done so.
-	f.rewrite = f.left.Nlink != 1 || dir.jammed || f.left.Size != int64(len(text))
-	// The second try is for file systems that count in twos of seconds.
-	for before, ahead := f.left.Mtim, int64(0); !f.rewrite && f.left.Mtim == before && ahead <= 2e9; ahead += 2e9 {
-		when := unix.NsecToTimespec(time.Now().UnixNano() + ahead)
-		// Only a file's owner may do this. For others, their first move takes over.
-		_ = unix.UtimesNanoAt(dir.fd, name, []unix.Timespec{when, when}, unix.AT_SYMLINK_NOFOLLOW)
-		f.left, _ = dir.stat(name)
+	f.rewrite = f.lastSeen.Nlink != 1 || dir.jammed || f.lastSeen.Size != int64(len(text))
+	// Then change its time. The second try is for file systems that count in twos of seconds.
+	before := f.lastSeen.Mtim
+	for _, ahead := range [...]time.Duration{0, 2 * time.Second} {
+		if f.lastSeen.Nlink == 1 && f.lastSeen.Mtim == before {
+			when := unix.NsecToTimespec(time.Now().Add(ahead).UnixNano())
+			// Only a file's owner may do this. For others, their first move takes over.
+			_ = unix.UtimesNanoAt(dir.fd, name, []unix.Timespec{when, when}, unix.AT_SYMLINK_NOFOLLOW)
+			f.remember()
+		}
 	}
 	return f, nil
 }
@@ -46,19 +49,26 @@ func takeOver(dir *folder, name, text string) (*gameFile, error) {
 func (f *gameFile) open() (err error) {
 	unix.Close(f.fd)
 	f.fd, err = f.dir.open(f.name, unix.O_WRONLY|unix.O_APPEND)
-	f.left, _ = f.dir.stat(f.name)
+	f.remember()
 	return f.dir.blame(f.name, err)
+}
+
+// remember tries two ways, because a wrong memory would look like a takeover.
+func (f *gameFile) remember() {
+	if unix.Fstat(f.fd, &f.lastSeen) != nil {
+		f.lastSeen, _ = f.dir.stat(f.name)
+	}
 }
 
 // check reports whether another process has claimed or changed the file, and
 // whether it is gone.
 func (f *gameFile) check() (taken, gone bool) {
 	var now unix.Stat_t
-	if unix.Fstat(f.fd, &now) == nil && now == f.left && now.Nlink > 0 {
+	if unix.Fstat(f.fd, &now) == nil && now == f.lastSeen && now.Nlink > 0 {
 		return false, false // the usual case, found without allocating
 	}
 	now, err := f.dir.stat(f.name)
-	taken = err == nil && (now.Ino != f.left.Ino || now.Size != f.left.Size || now.Mtim != f.left.Mtim)
+	taken = err == nil && (now.Ino != f.lastSeen.Ino || now.Size != f.lastSeen.Size || now.Mtim != f.lastSeen.Mtim)
 	return taken, err == unix.ENOENT
 }
 
@@ -67,6 +77,9 @@ func (f *gameFile) setText(text []byte) { f.text, f.written, f.rewrite = text, 0
 
 func (f *gameFile) flush() error {
 	if f.rewrite {
+		if taken, _ := f.check(); taken {
+			return nil // while this process stalled on the disk; its next key will find out
+		}
 		if err := f.dir.replace(f.name, f.text, f.name); err != nil {
 			return err
 		}
@@ -77,7 +90,7 @@ func (f *gameFile) flush() error {
 	}
 	for f.written < len(f.text) {
 		n, err := unix.Write(f.fd, f.text[f.written:])
-		_ = unix.Fstat(f.fd, &f.left) // a write that fails on a full disk changes the time too
+		f.remember() // a write that fails on a full disk changes the time too
 		if err != nil {
 			return f.dir.blame(f.name, err)
 		}

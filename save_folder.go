@@ -73,7 +73,7 @@ func openState() (*folder, error) {
 	state, _ := statePath()
 	var info unix.Stat_t
 	if err := unix.Lstat(state, &info); err != nil {
-		return nil, fileError{cmp.Or(state, "$HOME"), err}
+		return nil, fileError{cmp.Or(state, "the home folder"), err}
 	} else if info.Mode&unix.S_IFMT == unix.S_IFLNK {
 		return nil, fileError{state, errLink}
 	}
@@ -81,16 +81,15 @@ func openState() (*folder, error) {
 	if err != nil {
 		return nil, fileError{state, err}
 	}
-	if unix.Fstat(fd, &info) != nil || int(info.Uid) != unix.Geteuid() {
+	if err := unix.Fstat(fd, &info); err != nil || int(info.Uid) != unix.Geteuid() {
 		unix.Close(fd)
-		return nil, fileError{state, errNotOurs}
+		return nil, fileError{state, cmp.Or(err, errNotOurs)}
 	}
 	return &folder{fd: fd, newMode: 0o600}, nil
 }
 
 // makeState opens the state folder, and makes it first if need be. It makes no
-// home, and under sudo nothing in the user's. A home of root's, such as /tmp, is
-// for whoever may write there.
+// home, and as root nothing in another user's, where it would lock them out.
 func makeState() (*folder, error) {
 	state, home := statePath()
 	if dir, err := openState(); state == "" || !errors.Is(err, unix.ENOENT) {
@@ -99,7 +98,7 @@ func makeState() (*folder, error) {
 	var info unix.Stat_t
 	if err := unix.Stat(cmp.Or(home, "/"), &info); err != nil {
 		return nil, fileError{home, err}
-	} else if home != "" && info.Uid != 0 && int(info.Uid) != unix.Geteuid() {
+	} else if home != "" && info.Uid != 0 && unix.Geteuid() == 0 {
 		return nil, fileError{home, errNotOurs}
 	}
 	if err := os.MkdirAll(state, 0o700); err != nil {

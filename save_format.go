@@ -39,8 +39,8 @@ func (r *lineReader) next() string {
 	return ""
 }
 
-func (r *lineReader) place() string             { return r.file + ":" + decimal(max(r.number, 1)) }
-func (r *lineReader) damage(cause string) error { return fileError{r.place(), damage(cause)} }
+func (r *lineReader) place() string            { return r.file + ":" + decimal(max(r.number, 1)) }
+func (r *lineReader) fault(cause string) error { return fileError{r.place(), damage(cause)} }
 
 // cutWord splits a trimmed line after its first word.
 func cutWord(line string) (word, rest string) {
@@ -58,7 +58,7 @@ func openText(file, text, kind string) (*lineReader, error) {
 	unixText := strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	r := &lineReader{file: file, rest: strings.TrimPrefix(unixText, "\ufeff")}
 	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return nil, r.damage("the file is UTF-16; save it as UTF-8")
+		return nil, r.fault("the file is UTF-16; save it as UTF-8")
 	}
 	program, rest := cutWord(r.next())
 	word, rest := cutWord(rest)
@@ -68,11 +68,11 @@ func openText(file, text, kind string) (*lineReader, error) {
 	case ours && version > formatVersion: // which is no damage
 		return nil, errors.New(r.place() + ": version " + decimal(version) + " is from a later release; this one reads version " + decimal(formatVersion))
 	case len(text) > maxFileSize:
-		return nil, r.damage("the file is larger than the limit of 4 MiB")
+		return nil, r.fault("the file is larger than the limit of 4 MiB")
 	case strings.Trim(text, blanks+"\r\n\ufeff") == "":
 		return nil, nil
 	case !ours:
-		return nil, r.damage("not a 2048 " + kind + " file: it should start " + quote(signature(kind)))
+		return nil, r.fault("not a 2048 " + kind + " file: it should start " + quote(signature(kind)))
 	}
 	return r, nil
 }
@@ -85,7 +85,7 @@ func parseGame(file, text string) (*game, error) {
 	}
 	s, line, err := parseSetup(r)
 	if err != nil {
-		return nil, r.damage(err.Error())
+		return nil, r.fault(err.Error())
 	}
 	g := newGame(s)
 	g.journal = make([]byte, 0, len(text))
@@ -97,10 +97,10 @@ func parseGame(file, text string) (*game, error) {
 				g.markHelped()
 			case keyUp, keyLeft, keyDown, keyRight, keyUndo:
 				if !g.press(k) { // no game writes such a key, so the seed or an earlier move is wrong
-					return nil, r.damage("move " + decimal(len(g.history)+2*g.undos+1) + ", " + quote(string(c)) + ", changes nothing")
+					return nil, r.fault("move " + decimal(len(g.history)+2*g.undos+1) + ", " + quote(string(c)) + ", changes nothing")
 				}
 			default:
-				return nil, r.damage(quote(string(c)) + " is not one of the moves i, j, k, l, u and ?")
+				return nil, r.fault(quote(string(c)) + " is not one of the moves i, j, k, l, u and ?")
 			}
 		}
 	}
@@ -147,7 +147,7 @@ func parseRules(word string) (rules, error) {
 			return r, nil
 		}
 	}
-	return rules{}, errNotOneOf(word, ruleNames())
+	return rules{}, notOneOf(word, ruleNames())
 }
 
 // parseBoard takes the cells as people copy them from programs and tables.

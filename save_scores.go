@@ -88,7 +88,7 @@ func parseScores(file, text string) (scoreTable, error) {
 	for line := r.next(); line != ""; line = r.next() {
 		e, err := parseEntry(strings.Fields(line))
 		if err != nil {
-			return nil, r.damage(err.Error())
+			return nil, r.fault(err.Error())
 		}
 		t.add(e)
 	}

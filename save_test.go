@@ -221,14 +221,19 @@ func TestAStalledProcessNeitherFreezesNorDamagesTheNext(t *testing.T) {
 }
 
 func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
-	st := &store{game: newGame(seed42)}
-	path := t.TempDir() + "/f"
-	check(t, st.openNamed(path, nil))
-	st.change(func() {
-		check(t, os.Rename(writeFile(t, path+".copy", header42), path))
-		st.game.move(left)
-	})
-	wantEqual(t, "the game is still ours", st.change(func() {}), false)
+	for name, wake := range map[string]func(*store){
+		"a move": func(st *store) { st.game.move(left) },
+		"n":      func(st *store) { st.restart(1) },
+	} {
+		st, path := &store{game: newGame(seed42)}, t.TempDir()+"/f"
+		check(t, st.openNamed(path, nil))
+		st.change(func() {
+			check(t, os.Rename(writeFile(t, path+".copy", header42+"k"), path))
+			wake(st)
+		})
+		wantEqual(t, "the game is still ours after "+name, st.change(func() {}), false)
+		wantFile(t, path, header42+"k")
+	}
 }
 
 func TestWhatIsRemovedDuringPlayIsWrittenAgain(t *testing.T) {
@@ -317,19 +322,31 @@ func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
 	wantFile(t, file, header42+"jkl")
 }
 
+func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root")
+	}
+	u := newUser(t)
+	cmd := u.readOnly(u.command(binary), u.home)
+	check(t, os.Chown(u.home, nobody-1, nobody))
+	check(t, os.Chmod(u.home, 0o775))
+	onPTY(t, cmd).see("q quit").send("q").wantExit(0)
+	wantEqual(t, "files", u.stateFiles(), "original.game")
+}
+
 func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("needs root")
 	}
 	u := newUser(t)
 	check(t, os.Chown(u.home, nobody, nobody))
-	onPTY(t, u.command(binary)).see("belongs to another user").send("asq").wantExit(0)
+	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
 	files, _ := os.ReadDir(u.home)
 	wantEqual(t, "files made in the home", len(files), 0)
 
 	file := u.plant("j")
 	check(t, os.Chown(u.state(""), nobody, nobody))
-	onPTY(t, u.command(binary)).see("belongs to another user").send("asq").wantExit(0)
+	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
 	wantFile(t, file, header42+"j")
 
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/asked")
@@ -425,6 +442,28 @@ func TestAScoreMadeOnAFullDiskCounts(t *testing.T) {
 	wantEqual(t, "--scores after n", u.scores(), fmt.Sprint("original ", want.score, want.largest, 70, 0, 42))
 }
 
+func TestScoresCatchUpAfterAFullDisk(t *testing.T) {
+	u := onSmallDisk(t)
+	writeFile(t, u.state("original.game"), string(formatGame(newGame(setup{original, 9, nearlyOver}))))
+	p := u.play()
+	free := u.fillDisk()
+	p.send("d").see("Scores not saved")
+	free()
+	p.send("u").see("Score 0")
+	wantText(t, readFile(t, u.state("scores")), "original 2048 2048 1 0 ")
+}
+
+func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
+	t.Parallel()
+	u := onSmallDisk(t)
+	path := u.plant("j")
+	old := u.play()
+	u.fillDisk()
+	stall(t, path)
+	u.play()
+	wantText(t, old.send("k").wantExit(1).output(), "taken over")
+}
+
 func TestANamedGameWithNoRoomSaysSo(t *testing.T) {
 	u := onSmallDisk(t)
 	u.fillDisk()
@@ -495,6 +534,7 @@ func TestAFaultAtAnySystemCall(t *testing.T) {
 			check(t, unix.IoctlSetTermios(fd, unix.TCSETS, &p.before))
 		})
 		p.send("knyjkq").launch(u.command(strace, append(options, "-o", "calls", binary)...)).watch(link{}).wait()
+		wantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
 		return u, regexp.MustCompile(`(?s)2048  .*?q quit`).FindAllString(p.output(), -1)
 	}
 	u, frames := run(t)

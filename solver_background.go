@@ -11,13 +11,13 @@ type adviser struct {
 	searching bool
 	ended     chan any  // carries what a search panicked with, which is nil as a rule
 	found     direction // the search's own until it has ended
-	move      key       // for the board, once it is known
+	known     key       // the best move, once a search has ended
 }
 
 // consider starts a search, unless one has been started. The game must not be
 // over, and its board must be the same until the next forget.
 func (a *adviser) consider(g *game) {
-	if a.searching || a.move != keyNone {
+	if a.searching || a.known != keyNone {
 		return
 	}
 	if a.solver == nil {
@@ -41,7 +41,7 @@ func (a *adviser) collect() {
 	if panicked := <-a.ended; panicked != nil {
 		panic(panicked) // on this goroutine it restores the terminal
 	}
-	a.searching, a.move = false, a.found.key()
+	a.searching, a.known = false, a.found.key()
 }
 
 // advice returns the best move, or keyNone while it is not known.
@@ -49,7 +49,7 @@ func (a *adviser) advice() key {
 	if len(a.ended) > 0 {
 		a.collect()
 	}
-	return a.move
+	return a.known
 }
 
 // forget drops the advice, and cuts short any search for it.
@@ -58,5 +58,5 @@ func (a *adviser) forget() {
 		a.solver.stop.Store(true)
 		a.collect()
 	}
-	a.move = keyNone
+	a.known = keyNone
 }

@@ -72,6 +72,9 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 func (t *terminal) end(err error) {
 	if err != nil && (t.ended == nil || t.ended == io.EOF) {
 		t.ended = err
+		if t.flowControl && t.saved.Load() != nil {
+			_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
+		}
 	}
 }
 
@@ -166,14 +169,11 @@ func (t *terminal) forwardSignals() {
 // wake ends a wait, from any goroutine.
 func (t *terminal) wake() { _ = writeAll(t.wakePipe[1], []byte{0}) }
 
-// obey does for the control keys what raw mode keeps the kernel from doing.
-func (t *terminal) obey(k key) {
+// handleControlKey does what raw mode keeps the kernel from doing.
+func (t *terminal) handleControlKey(k key) {
 	switch {
 	case k == ctrlC || k == ctrlD:
 		t.end(io.EOF)
-		if t.flowControl && t.saved.Load() != nil {
-			_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
-		}
 	case !t.interactive:
 	case k == ctrlL:
 		t.disturbed = true

@@ -26,7 +26,7 @@ type pacer struct {
 	due       int         // queries with no answer, those given up on included
 	asked     []time.Time // when the others were sent
 	quickest  time.Duration
-	late      bool // the last answer was
+	late      bool // the last answer was late
 	slow      bool // some answer was late
 }
 

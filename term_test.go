@@ -170,7 +170,8 @@ func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
 	for _, c := range []struct {
 		term, option string
 		stops        bool
-	}{{"xterm", "--compat", true}, {"vt220", "--diff", true}, {"xterm", "--diff", false}} {
+		quit         string
+	}{{"xterm", "--compat", true, "\x03"}, {"vt220", "--diff", true, "\x03"}, {"vt220", "--diff", true, "q"}, {"xterm", "--diff", false, "q"}} {
 		u := newUser(t, "TERM="+c.term)
 		p := onPTY(t, u.command(binary, c.option, "--seed", "42")).awaitRawMode()
 		moved := func() bool {
@@ -184,7 +185,7 @@ func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
 			p.send("\x11")
 		}
 		eventually(t, moved, p.output)
-		p.send("\x13\x03").wait() // Ctrl-C needs no Ctrl-Q
+		p.send("\x13" + c.quit).wait() // leaving needs no Ctrl-Q
 		wantEqual(t, fmt.Sprintf("%+v: settings", c), p.settings(), p.before)
 	}
 }
@@ -368,6 +369,20 @@ func TestASlowLinkSkipsFramesAndEndsOnTheTrueBoard(t *testing.T) {
 	last := newEmulator(80, 24)
 	last.feed([]byte(output[:strings.Index(output, leaveScreen)]))
 	wantEqual(t, "the last frame", boardIn(last.text()), played(seed42, keys+"uu").board)
+}
+
+func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {
+	t.Parallel()
+	start := setup{original, 1, board{2, 4, 8, 16, 32, 64, 128, 256, 512, 4, 8, 0, 2, 0, 16, 0}}
+	u := newUser(t, overSSH)
+	writeFile(t, u.state("original.game"), string(formatGame(newGame(start))))
+	p := openPTY(t, 80, 24).launch(u.command(binary)).watch(link{9600, 300 * time.Millisecond}).see("q quit")
+	for _, k := range "jklijk" {
+		p.send(string(k))
+		time.Sleep(100 * time.Millisecond)
+	}
+	p.seeBoard(played(start, "jklijk"))
+	wantEqual(t, "full frames", strings.Count(p.output(), "\x1b[H"), 1)
 }
 
 func TestNoAnswerReachesTheShell(t *testing.T) {

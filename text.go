@@ -29,7 +29,7 @@ func oneOf(choices []string) string {
 	return strings.Join(choices[:last], ", ") + " or " + choices[last]
 }
 
-func errNotOneOf(word string, choices []string) error {
+func notOneOf(word string, choices []string) error {
 	return errors.New(quote(word) + " is not " + oneOf(choices))
 }
 
@@ -73,7 +73,8 @@ func cutLine(s string, width int) (line, rest string) {
 		if r == ' ' {
 			lastSpace = i
 		}
-		if width -= runeWidth(r); width < 0 && i > 0 {
+		width -= runeWidth(r)
+		if width < 0 && i > 0 {
 			if lastSpace > 0 {
 				return s[:lastSpace], s[lastSpace+1:]
 			}
