@@ -76,12 +76,6 @@ func (b *board) merge(d direction) (points int) {
 	return points
 }
 
-// canMove works on a copy, so the board stays as it is.
-func (b board) canMove(d direction) bool {
-	_, changed := b.move(d)
-	return changed
-}
-
 // dead reports whether the board has no gap and no equal neighbours.
 func (b *board) dead() bool {
 	for i, tile := range b {

@@ -57,7 +57,8 @@ func bench(first setup, games uint32, effort int) error {
 		for ; len(waiting) > 0 && outputErr == nil; next++ {
 			if r, ready := waiting[next]; ready {
 				delete(waiting, next)
-				outputErr = output([]byte(decimal(first.seed+next) + " " + decimal(r.score) + " " + decimal(r.largest) + " " + decimal(r.moves) + "\n"))
+				line := decimal(first.seed+next) + " " + decimal(r.score) + " " + decimal(r.largest) + " " + decimal(r.moves)
+				outputErr = output([]byte(line + "\n"))
 			} else if signalErr == nil {
 				break
 			}

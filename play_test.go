@@ -227,19 +227,32 @@ func (p *pty) idleWakeUps() int {
 	return count() - before
 }
 
-// BenchmarkMemory plays random keys, with a new game after each game over.
+// BenchmarkMemory gives the peak over 20,000 moves: in one game, which undos
+// keep going, and in random games, with n after each game over.
 func BenchmarkMemory(b *testing.B) {
-	u, r := newUser(b), rand.New(rand.NewSource(1))
-	p := onPTY(b, u.command(makeBuild(b, runtime.GOARCH))).see("q quit")
-	for moves, games := 0, 0; moves < 20000; games++ {
-		g, err := parseGame("", readFile(b, u.state("original.game")))
-		check(b, err)
-		keys := playableKeys(g.setup, r, "ijkl", 1e6)
+	release, u, r := makeBuild(b, runtime.GOARCH), newUser(b), rand.New(rand.NewSource(1))
+	typeSlowly := func(p *pty, keys string) *pty {
 		for _, k := range keys {
 			p.send(string(k))
 			time.Sleep(200 * time.Microsecond) // so that most moves get a frame
 		}
-		p.see("Game over").send("n").see("Score 0")
+		return p
+	}
+	long := newGame(seed42)
+	newSolver(testTables(), 3).playOut(long)
+	keys := string(long.journal[:1000]) + strings.Repeat(strings.Repeat("u", 500)+string(long.journal[500:1000]), 38)
+	u.plant("")
+	p := onPTY(b, u.command(release)).see("q quit")
+	fmt.Printf("1,000 moves in one game: %d KiB\n", typeSlowly(p, keys[:1000]).procValue("status", "VmHWM"))
+	fmt.Printf("20,000 moves in one game: %d KiB\n", typeSlowly(p, keys[1000:]).procValue("status", "VmHWM"))
+
+	u = newUser(b)
+	p = onPTY(b, u.command(release)).see("q quit")
+	for moves, games := 0, 0; moves < 20000; games++ {
+		g, err := parseGame("", readFile(b, u.state("original.game")))
+		check(b, err)
+		keys := playableKeys(g.setup, r, "ijkl", 1e6)
+		typeSlowly(p, keys).see("Game over").send("n").see("Score 0")
 		moves += len(keys)
 		if games%30 == 0 || moves >= 20000 {
 			fmt.Printf("%d moves in %d games: %d KiB\n", moves, games+1, p.procValue("status", "VmHWM"))

@@ -41,11 +41,13 @@ var english = language{
 	replay:        "Replay ",
 	replaySpeed:   "Replay, speed ",
 
-	playKeys:    keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
-	scoringKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit\n? and p end scoring", "u undo n new q quit\n? hint ends scoring\np auto ends it too"},
-	overKeys:    keyHelp{"u undo   n new   q quit", "u undo n new q quit"},
-	autoKeys:    keyHelp{"p stop   + faster   - slower", "p stop +/- speed"},
-	replayKeys:  keyHelp{"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end", "a/d step p play q\nw/s jump +/- speed"},
+	playKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
+	scoringKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit\n? and p end scoring",
+		"u undo n new q quit\n? hint ends scoring\np auto ends it too"},
+	overKeys: keyHelp{"u undo   n new   q quit", "u undo n new q quit"},
+	autoKeys: keyHelp{"p stop   + faster   - slower", "p stop +/- speed"},
+	replayKeys: keyHelp{"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end",
+		"a/d step p play q\nw/s jump +/- speed"},
 
 	notBeingSaved:  "Game not being saved",
 	scoresNotSaved: "Scores not saved: ",

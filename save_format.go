@@ -66,7 +66,8 @@ func openText(file, text, kind string) (*lineReader, error) {
 	ours := program == "2048" && strings.EqualFold(word, kind) && err == nil
 	switch {
 	case ours && version > formatVersion: // which is no damage
-		return nil, errors.New(r.place() + ": version " + decimal(version) + " is from a later release; this one reads version " + decimal(formatVersion))
+		return nil, errors.New(r.place() + ": version " + decimal(version) +
+			" is from a later release; this one reads version " + decimal(formatVersion))
 	case len(text) > maxFileSize:
 		return nil, r.fault("the file is larger than the limit of 4 MiB")
 	case strings.Trim(text, blanks+"\r\n\ufeff") == "":

@@ -71,7 +71,8 @@ func (s *solver) bestMove(b board, fourPercent int) (best direction, ok bool) {
 	s.expand(pack(&b), &after, &values)
 	rivals := make([]direction, 0, directions)
 	for d := range directions {
-		if b.canMove(d) {
+		trial := b // the real board, as a packed one with huge tiles is not exact
+		if _, legal := trial.move(d); legal {
 			if len(rivals) == 0 || values[d] > values[best] {
 				best = d
 			}
