@@ -28,13 +28,12 @@ type loop struct {
 	decoder  decoder
 	screen   *screen
 	pacer    pacer
-	diff     bool
 	shown    view
 	stale    bool // the screen is behind the activity
 }
 
 func runLoop(t *terminal, a activity, p presentation) {
-	l := loop{terminal: t, activity: a, decoder: decoder{vi: p.vi}, pacer: pacer{on: p.paced}, diff: p.diff}
+	l := loop{terminal: t, activity: a, decoder: decoder{vi: p.vi}, pacer: pacer{on: p.paced, slow: p.diff}}
 	l.screen = newScreen(p.words, p.display, p.fullScreen, p.vi)
 	defer l.settle()
 	l.write([]byte(l.pacer.query(time.Now()))) // ahead of any frame, so it times the bare round trip
@@ -98,7 +97,7 @@ func (l *loop) press(k key) {
 func (l *loop) draw(query string) {
 	l.shown, l.stale = l.activity.view(), false
 	l.activity.drawn()
-	l.write(append(l.screen.frame(l.shown, l.diff || l.pacer.slow || l.pacer.blind()), query...))
+	l.write(append(l.screen.frame(l.shown, l.pacer.slow || l.pacer.blind()), query...))
 }
 
 // settle comes before the shell gets the terminal back. It draws the true board,

@@ -27,7 +27,7 @@ type pacer struct {
 	asked     []time.Time // when the others were sent
 	quickest  time.Duration
 	late      bool // the last answer was late
-	slow      bool // some answer was late
+	slow      bool // some answer was late, or the player said so with --diff
 }
 
 // query returns what to send before the first frame and after each one, which
@@ -47,11 +47,13 @@ func (p *pacer) answered(now time.Time) {
 	}
 	if len(p.asked) > 0 {
 		took := now.Sub(p.asked[0])
+		// The first query can share a packet with the first frame. So its answer
+		// counts as late until the next one, which may show that it was.
+		p.late = !p.heard || took-p.quickest > lateness
+		p.slow = p.slow || p.heard && (took-p.quickest).Abs() > lateness
 		if p.due == len(p.asked) { // or else it may answer an older query
 			p.quickest = min(cmp.Or(p.quickest, took), took)
 		}
-		p.late = took-p.quickest > lateness
-		p.slow = p.slow || p.late
 		p.asked = slices.Delete(p.asked, 0, 1)
 	}
 	p.heard, p.answering = true, true

@@ -303,7 +303,7 @@ const overSSH = "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22"
 // Each step is a time in milliseconds and an event: the caller asks, or wants to
 // ask but gets no query; an answer comes; a frame is free to go, or is held.
 func TestPacingRule(t *testing.T) {
-	const start = "0 ask, 300 answer, "
+	const start = "-300 ask, 0 answer, 0 ask, 300 answer, "
 	for _, c := range []struct {
 		name, steps string
 		blind, slow bool
@@ -316,8 +316,9 @@ func TestPacingRule(t *testing.T) {
 		{"one frame at a time while late", start + "300 ask, 651 answer, 651 free, 651 ask, 652 held", false, true},
 		{"four again when prompt", start + "300 ask, 700 answer, 700 ask, 1000 answer, 1000 ask, 1001 free", false, true},
 		{"the quickest answer is the measure", start + "300 ask, 400 answer, 400 ask, 700 answer", false, true},
+		{"a first answer can turn out to have been late", "0 ask, 300 answer, 300 ask, 301 held, 549 answer", false, true},
 		{"given up after 3 s", start + "300 ask, 3299 held, 3300 free, 3300 ask, 3400 free, 3400 quiet, 6300 free, 6300 ask", true, false},
-		{"back after a stall", start + "300 ask, 3300 free, 3300 ask, 3301 answer, 3302 answer, 3302 ask, 3600 answer", false, false},
+		{"back after a stall", start + "300 ask, 3300 free, 3300 ask, 3301 answer, 3302 answer, 3302 ask, 3600 answer, 3600 ask, 3601 free", false, true},
 		{"back after lost answers", start + "300 ask, 3300 free, 3300 ask, 3600 answer, 3600 ask, 3601 free", false, false},
 		{"a stray answer is ignored", "0 answer, 0 ask, 0 quiet", true, false},
 	} {
