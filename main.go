@@ -100,9 +100,7 @@ func choosePresentation(o *options, env environment) presentation {
 	p := presentation{display: chooseDisplay(o.color, env), diff: o.has("--diff"), vi: o.has("--vi")}
 	p.words = cmp.Or(o.words, localeLanguage(env))
 	p.fullScreen = onTerminal() && env("TERM") != "dumb"
-	if p.fullScreen && (env("SSH_CONNECTION") != "" || env("SSH_TTY") != "") {
-		p.paced, p.lingers = true, answerPatience
-	}
+	p.paced = p.fullScreen && (env("SSH_CONNECTION") != "" || env("SSH_TTY") != "")
 	p.flowControl = isSerialTerminal(env("TERM"))
 	return p
 }

@@ -901,7 +901,7 @@ func asShellWord(path string) string {
 func nameOfLetter(letter byte) string {
 	meaning := "no move"
 	if d, ok := directionOfLetter(letter); ok {
-		meaning = [...]string{up: "up", left: "left", down: "down", right: "right"}[d]
+		meaning = english.directions[d]
 	}
 	return "'" + printable(string([]byte{letter})) + "' (" + meaning + ")"
 }
@@ -994,7 +994,7 @@ func firstLines(text string, most int) []string {
 
 func cutToWidth(text string, width int) string {
 	for i, r := range text {
-		width -= textWidth(string(r))
+		width -= runeWidth(r)
 		if width < 0 {
 			return text[:i]
 		}

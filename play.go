@@ -15,7 +15,6 @@ type activity interface {
 type presentation struct {
 	terminalUse
 	display  display
-	paced    bool
 	words    *language
 	diff, vi bool
 }

@@ -32,9 +32,9 @@ func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout
 // A terminalUse says how much of the terminal the program takes over.
 type terminalUse struct {
 	fullScreen  bool
-	flowControl bool          // Ctrl-S and Ctrl-Q stay with the kernel
-	signalKeys  bool          // so do Ctrl-C and Ctrl-\
-	lingers     time.Duration // how long the way out may rightly take
+	flowControl bool // Ctrl-S and Ctrl-Q stay with the kernel
+	signalKeys  bool // so do Ctrl-C and Ctrl-\
+	paced       bool // leaving has to wait for the terminal's answers
 }
 
 // A terminal is standard input and output, which may also be pipes or files.
@@ -159,7 +159,10 @@ func (t *terminal) forwardSignals() {
 		s := received.(unix.Signal)
 		_ = writeAll(t.wakePipe[1], []byte{byte(s)})
 		if s != unix.SIGWINCH && s != unix.SIGCONT {
-			time.Sleep(t.lingers + time.Second)
+			if t.paced {
+				time.Sleep(answerPatience)
+			}
+			time.Sleep(time.Second)
 			t.leave(hasRoom(stdout, 0))
 			exit(killedBy(s))
 		}
