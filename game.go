@@ -4,35 +4,6 @@ import "slices"
 
 const winningTile = 2048
 
-type rules struct {
-	name        string
-	startTiles  int
-	fourPercent int  // the odds that a new tile is a 4
-	scoresSum   bool // the score is the sum of the board, not of the merges
-}
-
-// ruleSets starts with the default.
-var ruleSets = [...]rules{
-	{name: "original", startTiles: 2},
-	{name: "standard", startTiles: 2, fourPercent: 10},
-	{name: "even", startTiles: 2, fourPercent: 50},
-	{name: "sum", startTiles: 1, fourPercent: 50, scoresSum: true},
-}
-
-func ruleNames() (names []string) {
-	for _, r := range ruleSets {
-		names = append(names, r.name)
-	}
-	return names
-}
-
-// A setup is all that a game is before its first key.
-type setup struct {
-	rules rules
-	seed  uint32
-	start board // all empty when the seed deals the first tiles
-}
-
 // A step is a move and the position before it, kept small because a game can
 // have over 100,000 of them.
 type step struct {

@@ -141,37 +141,6 @@ func parseSetup(r *lineReader) (s setup, moves string, err error) {
 	}
 }
 
-// parseRules and parseBoard also serve the command line.
-func parseRules(word string) (rules, error) {
-	for _, r := range ruleSets {
-		if strings.EqualFold(word, r.name) {
-			return r, nil
-		}
-	}
-	return rules{}, notOneOf(word, ruleNames())
-}
-
-// parseBoard takes the cells as people copy them from programs and tables.
-func parseBoard(text string) (board, error) {
-	const largestTile = 131072
-	between := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;/|[]{}()，；、｜", r) }
-	var tiles []int
-	for _, word := range strings.FieldsFunc(text, between) {
-		tile, err := parseNumber(word, 0, largestTile)
-		if word != "." && word != "_" && (err != nil || tile == 1 || tile&(tile-1) != 0) {
-			return board{}, errors.New(quote(word) + " is not 0, . or a power of two from 2 to " + decimal(largestTile))
-		}
-		tiles = append(tiles, int(tile))
-	}
-	switch {
-	case len(tiles) != cells:
-		return board{}, errors.New("needs 16 cells, not " + decimal(len(tiles)))
-	case board(tiles) == board{}:
-		return board{}, errors.New("needs at least one tile")
-	}
-	return board(tiles), nil
-}
-
 // separator is what has to stand between a game file and one more move.
 func separator(text string) string {
 	last := strings.TrimLeft(text[strings.LastIndexAny(text, "\r\n")+1:], blanks)

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"strings"
+	"unicode"
+)
+
+type rules struct {
+	name        string
+	startTiles  int
+	fourPercent int  // the odds that a new tile is a 4
+	scoresSum   bool // the score is the sum of the board, not of the merges
+}
+
+// ruleSets starts with the default.
+var ruleSets = [...]rules{
+	{name: "original", startTiles: 2},
+	{name: "standard", startTiles: 2, fourPercent: 10},
+	{name: "even", startTiles: 2, fourPercent: 50},
+	{name: "sum", startTiles: 1, fourPercent: 50, scoresSum: true},
+}
+
+func ruleNames() (names []string) {
+	for _, r := range ruleSets {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// A setup is all that a game is before its first key.
+type setup struct {
+	rules rules
+	seed  uint32
+	start board // all empty when the seed deals the first tiles
+}
+
+// parseRules and parseBoard also serve the command line.
+func parseRules(word string) (rules, error) {
+	for _, r := range ruleSets {
+		if strings.EqualFold(word, r.name) {
+			return r, nil
+		}
+	}
+	return rules{}, notOneOf(word, ruleNames())
+}
+
+// parseBoard takes the cells as people copy them from programs and tables.
+func parseBoard(text string) (board, error) {
+	const largestTile = 131072
+	between := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;/|[]{}()，；、｜", r) }
+	var tiles []int
+	for _, word := range strings.FieldsFunc(text, between) {
+		tile, err := parseNumber(word, 0, largestTile)
+		if word != "." && word != "_" && (err != nil || tile == 1 || tile&(tile-1) != 0) {
+			return board{}, errors.New(quote(word) + " is not 0, . or a power of two from 2 to " + decimal(largestTile))
+		}
+		tiles = append(tiles, int(tile))
+	}
+	switch {
+	case len(tiles) != cells:
+		return board{}, errors.New("needs 16 cells, not " + decimal(len(tiles)))
+	case board(tiles) == board{}:
+		return board{}, errors.New("needs at least one tile")
+	}
+	return board(tiles), nil
+}
