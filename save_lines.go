@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"math"
+	"strings"
+)
+
+const (
+	formatVersion = 1 // of game files and of the scores
+	blanks        = " \t"
+
+	gameSuffix, oldSuffix, bestSuffix = ".game", ".old", ".best"
+	scoresName                        = "scores"
+)
+
+// A lineReader reads text as people and their editors save it.
+type lineReader struct {
+	file, rest string
+	number     int
+}
+
+// next returns the next line that is neither blank nor a comment, or "".
+func (r *lineReader) next() string {
+	for r.rest != "" {
+		var line string
+		line, r.rest, _ = strings.Cut(r.rest, "\n")
+		r.number++
+		line = strings.Trim(line, blanks)
+		if line != "" && line[0] != '#' {
+			return line
+		}
+	}
+	return ""
+}
+
+func (r *lineReader) place() string { return r.file + ":" + decimal(max(r.number, 1)) }
+
+func (r *lineReader) fault(cause string) error { return fileError{r.place(), damage(cause)} }
+
+// cutWord splits a trimmed line after its first word.
+func cutWord(line string) (word, rest string) {
+	if i := strings.IndexAny(line, blanks); i >= 0 {
+		return line[:i], strings.TrimLeft(line[i:], blanks)
+	}
+	return line, ""
+}
+
+func signature(kind string) string { return "2048 " + kind + " " + decimal(formatVersion) }
+
+// openText checks that text starts "2048 KIND VERSION", and returns a reader of
+// the lines after that. Blank text gives neither reader nor error.
+func openText(file, text, kind string) (*lineReader, error) {
+	unixText := strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+	r := &lineReader{file: file, rest: strings.TrimPrefix(unixText, "\ufeff")}
+	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return nil, r.fault("the file is UTF-16; save it as UTF-8")
+	}
+	program, rest := cutWord(r.next())
+	word, rest := cutWord(rest)
+	version, err := parseNumber(rest, 1, math.MaxUint32)
+	ours := program == "2048" && strings.EqualFold(word, kind) && err == nil
+	switch {
+	case ours && version > formatVersion: // which is no damage
+		return nil, errors.New(r.place() + ": version " + decimal(version) +
+			" is from a later release; this one reads version " + decimal(formatVersion))
+	case len(text) > maxFileSize:
+		return nil, r.fault("the file is larger than the limit of 4 MiB")
+	case strings.Trim(text, blanks+"\r\n\ufeff") == "":
+		return nil, nil
+	case !ours:
+		return nil, r.fault("not a 2048 " + kind + " file: it should start " + quote(signature(kind)))
+	}
+	return r, nil
+}
