@@ -1,14 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 	"unicode"
-
-	"golang.org/x/sys/unix"
 )
 
 // parseGame plays a game file. A blank one gives neither game nor error.
@@ -103,31 +100,4 @@ func formatGame(g *game) []byte {
 		out = slices.Insert(out, len(out)-len(g.history)+g.ownMoves, byte(keyHint))
 	}
 	return out
-}
-
-// loadGame returns no game for a file that is missing or blank. If the file's
-// name promises some rules, its game must have them.
-func loadGame(dir *folder, name string, promised *rules) (g *game, text string, err error) {
-	text, err = dir.read(name)
-	if err == nil {
-		g, err = parseGame(dir.prefix+name, text)
-	}
-	if g != nil && promised != nil && g.rules != *promised {
-		return nil, "", dir.blame(name+":2", damage("it has the rules "+g.rules.name))
-	}
-	return g, text, err
-}
-
-// loadReplay returns the moves and undos of a file, which here may also be a
-// link or a pipe.
-func loadReplay(path string) (start setup, keys []key, err error) {
-	text, err := readText(unix.Open(path, unix.O_RDONLY|unix.O_NOCTTY, 0))
-	if err != nil {
-		return start, nil, fileError{path, err}
-	}
-	g, err := parseGame(path, text)
-	if g == nil {
-		return start, nil, cmp.Or(err, errors.New(path+":1: the file is empty, so there is no game to replay"))
-	}
-	return g.setup, []key(strings.Replace(string(g.journal), string(keyHint), "", 1)), nil
 }

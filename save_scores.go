@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 const keptScores = 10 // for each rule set
@@ -71,14 +69,6 @@ func (t scoreTable) format() []byte {
 	return out
 }
 
-func loadScores(dir *folder) (scoreTable, error) {
-	text, err := dir.read(scoresName)
-	if err != nil {
-		return nil, err
-	}
-	return parseScores(dir.prefix+scoresName, text)
-}
-
 func parseScores(file, text string) (scoreTable, error) {
 	r, err := openText(file, text, "scores")
 	if r == nil {
@@ -115,35 +105,4 @@ func parseEntry(words []string) (e entry, err error) {
 	}
 	e.seed = number(words[6], math.MaxUint32)
 	return e, err
-}
-
-// loadStandings returns the scores of some rule sets, and changes nothing. It
-// counts the games in the state folder too, whose processes may have been
-// killed. If a file is bad, it returns the rest with the first error.
-func loadStandings(of []rules) (standings []entry, firstErr error) {
-	dir, err := openState()
-	if errors.Is(err, unix.ENOENT) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	state, _ := statePath()
-	dir.prefix = state + "/"
-	dir.lock()
-	defer dir.unlock()
-	table, firstErr := loadScores(dir)
-	for _, r := range of {
-		g, _, err := loadGame(dir, r.name+gameSuffix, &r)
-		firstErr = cmp.Or(firstErr, err)
-		if info, err := dir.stat(r.name + gameSuffix); err == nil && g != nil {
-			table.add(newEntry(g, time.Unix(info.Mtim.Unix())))
-		}
-		for _, e := range table {
-			if e.rules == r {
-				e.underWay = g != nil && g.seed == e.seed && !g.board.dead()
-				standings = append(standings, e)
-			}
-		}
-	}
-	return standings, firstErr
 }

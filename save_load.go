@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// loadGame returns no game for a file that is missing or blank. If the file's
+// name promises some rules, its game must have them.
+func loadGame(dir *folder, name string, promised *rules) (g *game, text string, err error) {
+	text, err = dir.read(name)
+	if err == nil {
+		g, err = parseGame(dir.prefix+name, text)
+	}
+	if g != nil && promised != nil && g.rules != *promised {
+		return nil, "", dir.blame(name+":2", damage("it has the rules "+g.rules.name))
+	}
+	return g, text, err
+}
+
+// loadReplay returns the moves and undos of a file, which here may also be a
+// link or a pipe.
+func loadReplay(path string) (start setup, keys []key, err error) {
+	text, err := readText(unix.Open(path, unix.O_RDONLY|unix.O_NOCTTY, 0))
+	if err != nil {
+		return start, nil, fileError{path, err}
+	}
+	g, err := parseGame(path, text)
+	if g == nil {
+		return start, nil, cmp.Or(err, errors.New(path+":1: the file is empty, so there is no game to replay"))
+	}
+	return g.setup, []key(strings.Replace(string(g.journal), string(keyHint), "", 1)), nil
+}
+
+func loadScores(dir *folder) (scoreTable, error) {
+	text, err := dir.read(scoresName)
+	if err != nil {
+		return nil, err
+	}
+	return parseScores(dir.prefix+scoresName, text)
+}
+
+// loadStandings returns the scores of some rule sets, and changes nothing. It
+// counts the games in the state folder too, whose processes may have been
+// killed. If a file is bad, it returns the rest with the first error.
+func loadStandings(of []rules) (standings []entry, firstErr error) {
+	dir, err := openState()
+	if errors.Is(err, unix.ENOENT) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	state, _ := statePath()
+	dir.prefix = state + "/"
+	dir.lock()
+	defer dir.unlock()
+	table, firstErr := loadScores(dir)
+	for _, r := range of {
+		g, _, err := loadGame(dir, r.name+gameSuffix, &r)
+		firstErr = cmp.Or(firstErr, err)
+		if info, err := dir.stat(r.name + gameSuffix); err == nil && g != nil {
+			table.add(newEntry(g, time.Unix(info.Mtim.Unix())))
+		}
+		for _, e := range table {
+			if e.rules == r {
+				e.underWay = g != nil && g.seed == e.seed && !g.board.dead()
+				standings = append(standings, e)
+			}
+		}
+	}
+	return standings, firstErr
+}
