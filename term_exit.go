@@ -1,0 +1,38 @@
+package main
+
+import (
+	"io"
+	"os"
+	"os/signal"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// An exitError ends the program with a status of its own.
+type exitError struct {
+	status  int
+	message string
+}
+
+func (e exitError) Error() string { return e.message }
+
+func killedBy(s unix.Signal) error { return exitError{status: 128 + int(s)} }
+
+// exit reports err and ends the program.
+func exit(err error) {
+	if err == nil || err == io.EOF {
+		os.Exit(0)
+	}
+	if err == killedBy(unix.SIGINT) {
+		// A shell leaves a loop on Ctrl-C only if its child really dies of it.
+		signal.Reset(unix.SIGINT)
+		_ = unix.Kill(unix.Getpid(), unix.SIGINT)
+		time.Sleep(time.Second) // another thread may be the one to get it
+	}
+	if err.Error() != "" {
+		warn(err.Error())
+	}
+	own, _ := err.(exitError)
+	os.Exit(max(own.status, 1))
+}
