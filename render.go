@@ -2,38 +2,6 @@ package main
 
 import "strings"
 
-// A view is all that a frame shows.
-type view struct {
-	board               board
-	newest              int // the cell of the new tile, or -1
-	rules               string
-	score, points, best int
-	won, over           bool
-
-	scoring bool // points still enter the scores
-	helped  bool
-	unsaved bool
-
-	asking   key // the key that waits for a y
-	thinking bool
-	hint     key
-	speed    int // of automatic moves; zero when there are none
-
-	replaying              bool
-	replayed, replayLength int
-
-	notice  string
-	saveErr error
-}
-
-const (
-	minColumns, minRows    = 20, 8
-	maxColumns, maxRows    = 80, 24 // of the picture, which a larger terminal centres
-	headerRows, footerRows = 2, 3
-
-	fullPitch, fullTileWidth, fullTileHeight = 9, 7, 3
-)
-
 // A display is what the terminal can show.
 type display struct {
 	colors        int  // 0, 8 or 256
@@ -99,35 +67,6 @@ func (r *renderer) fill(x, y, width int, st style, char byte) {
 	for i := range width {
 		r.rows[y][x+i] = cell{uint16(char), st}
 	}
-}
-
-// A layout is a size of board. The gaps between its tiles hold the grid when
-// there is no colour.
-type layout struct {
-	pitch                 int // columns from one tile to the next
-	tileWidth, tileHeight int
-	gap                   int // rows between tiles: 0 or 1
-	border                int // rows and columns around the board: 0 or 1
-}
-
-func (l layout) width() int  { return (side-1)*l.pitch + l.tileWidth }
-func (l layout) height() int { return side*l.tileHeight + (side-1)*l.gap + 2*l.border }
-
-// largestLayout spends spare rows first on gaps, then on tall tiles, then on a border.
-func largestLayout(width, height int) layout {
-	l := layout{pitch: min((width+1)/side, fullPitch), tileHeight: 1}
-	l.tileWidth = min(l.pitch-1, fullTileWidth)
-	hasRows := func(more int) bool { return headerRows+l.height()+more+footerRows <= height }
-	if hasRows(side - 1) {
-		l.gap = 1
-	}
-	if l.tileWidth >= 2*fullTileHeight && hasRows(side*(fullTileHeight-1)) {
-		l.tileHeight = fullTileHeight
-	}
-	if l.gap > 0 && hasRows(2) && width > side*l.pitch {
-		l.border = 1
-	}
-	return l
 }
 
 func (r *renderer) render(v *view) {

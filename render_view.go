@@ -1,0 +1,25 @@
+package main
+
+// A view is all that a frame shows.
+type view struct {
+	board               board
+	newest              int // the cell of the new tile, or -1
+	rules               string
+	score, points, best int
+	won, over           bool
+
+	scoring bool // points still enter the scores
+	helped  bool
+	unsaved bool
+
+	asking   key // the key that waits for a y
+	thinking bool
+	hint     key
+	speed    int // of automatic moves; zero when there are none
+
+	replaying              bool
+	replayed, replayLength int
+
+	notice  string
+	saveErr error
+}
