@@ -1,0 +1,200 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// A pty is a real pseudo-terminal with a program on it.
+type pty struct {
+	t             testing.TB
+	master, slave *os.File
+	keyboard      io.Writer
+	cmd           *exec.Cmd
+	before        unix.Termios
+	mute          atomic.Bool // it answers no status query
+
+	mu       sync.Mutex
+	raw      []byte
+	lastByte time.Time
+	fed      int
+	screen   *emulator
+	closed   chan struct{} // when the output has ended
+}
+
+func openPTY(t testing.TB, columns, rows int) *pty {
+	if runtime.GOOS != "linux" {
+		t.Skip("the tests open terminals in Linux's way")
+	}
+	const unlock, getNumber = 0x40045431, 0x80045430 // TIOCSPTLCK and TIOCGPTN, which other systems do not name
+	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	check(t, err)
+	p := &pty{t: t, master: master, keyboard: master, closed: make(chan struct{})}
+	p.screen = newEmulator(cmp.Or(columns, 80), cmp.Or(rows, 24))
+	p.onMaster(func(fd int) {
+		check(t, unix.IoctlSetPointerInt(fd, unlock, 0))
+		n, err := unix.IoctlGetInt(fd, getNumber)
+		check(t, err)
+		p.slave, err = os.OpenFile("/dev/pts/"+strconv.Itoa(n), os.O_RDWR|unix.O_NOCTTY, 0)
+		check(t, err)
+		check(t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(columns), Row: uint16(rows)}))
+	})
+	t.Cleanup(func() { p.master.Close(); p.slave.Close() })
+	p.before = p.settings()
+	return p
+}
+
+// onMaster avoids File.Fd, after which Close would no longer end a Read.
+func (p *pty) onMaster(use func(fd int)) {
+	conn, err := p.master.SyscallConn()
+	check(p.t, err)
+	check(p.t, conn.Control(func(fd uintptr) { use(int(fd)) }))
+}
+
+func (p *pty) settings() (settings unix.Termios) {
+	p.onMaster(func(fd int) {
+		got, err := unix.IoctlGetTermios(fd, getTermios)
+		check(p.t, err)
+		settings = *got
+	})
+	return settings
+}
+
+// launch starts cmd as sshd would, leading a session. No one reads it yet.
+func (p *pty) launch(cmd *exec.Cmd) *pty {
+	p.cmd, cmd.Stdin, cmd.Stderr = cmd, p.slave, p.slave
+	if cmd.Stdout == nil {
+		cmd.Stdout = p.slave
+	}
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
+	check(p.t, cmd.Start())
+	p.slave.Close()
+	p.t.Cleanup(func() { cmd.Process.Kill(); cmd.Wait() })
+	return p
+}
+
+// watch puts a terminal at the far end of a link. It answers status queries.
+func (p *pty) watch(l link) *pty {
+	if l != (link{}) {
+		typed, keyboard := io.Pipe()
+		p.keyboard = keyboard
+		p.t.Cleanup(func() { keyboard.Close() })
+		go l.carry(typed, func(data []byte) { p.master.Write(data) })
+	}
+	go func() {
+		defer close(p.closed)
+		l.carry(p.master, func(data []byte) {
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			unseen := max(0, len(p.raw)-len(statusQuery)+1)
+			p.raw, p.lastByte = append(p.raw, data...), time.Now()
+			if queries := bytes.Count(p.raw[unseen:], []byte(statusQuery)); queries > 0 && !p.mute.Load() {
+				io.WriteString(p.keyboard, strings.Repeat("\x1b[0n", queries))
+			}
+		})
+	}()
+	return p
+}
+
+func onPTY(t testing.TB, cmd *exec.Cmd) *pty { return openPTY(t, 80, 24).launch(cmd).watch(link{}) }
+
+// play starts the game on a terminal and waits for its first frame.
+func (u *user) play(args ...string) *pty {
+	u.t.Helper()
+	return onPTY(u.t, u.command(binary, args...)).see("q quit")
+}
+
+func (p *pty) output() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return string(p.raw)
+}
+
+func (p *pty) text() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.screen.feed(p.raw[p.fed:])
+	p.fed = len(p.raw)
+	return p.screen.text()
+}
+
+func (p *pty) send(keys string) *pty {
+	p.t.Helper()
+	_, err := io.WriteString(p.keyboard, keys)
+	check(p.t, err)
+	return p
+}
+
+func (p *pty) see(text string) *pty {
+	p.t.Helper()
+	eventually(p.t, func() bool { return strings.Contains(p.text(), text) }, func() string { return "no " + text + " in:\n" + p.text() })
+	return p
+}
+
+// seeBoard waits for the screen to show a game's board and score.
+func (p *pty) seeBoard(g *game) *pty {
+	p.t.Helper()
+	eventually(p.t, func() bool { return boardIn(p.text()) == g.board }, func() string { return fmt.Sprintf("want the board %v in:\n%s", g.board, p.text()) })
+	return p.see("Score " + decimal(g.score) + " ")
+}
+
+// boardIn reads the board off an 80x24 screen.
+func boardIn(screen string) (b board) {
+	rows := strings.Split(screen, "\n")
+	for i := range b {
+		row := padRight(rows[4+i/side*4], 80)
+		b[i], _ = strconv.Atoi(strings.Trim(row[23+i%side*9:][:7], " []"))
+	}
+	return b
+}
+
+func (p *pty) awaitRawMode() *pty {
+	eventually(p.t, func() bool { return p.settings().Lflag&unix.ECHO == 0 }, func() string { return "echo stays on" })
+	return p
+}
+
+func (p *pty) wait() int {
+	p.cmd.Wait()
+	<-p.closed
+	return statusOf(p.cmd)
+}
+
+func (p *pty) wantExit(status int) *pty {
+	p.t.Helper()
+	if got := p.wait(); got != status {
+		p.t.Fatalf("status %d, want %d:\n%s", got, status, p.text())
+	}
+	if p.settings() != p.before {
+		p.t.Errorf("left the settings %+v, want %+v", p.settings(), p.before)
+	}
+	p.text()
+	if m := p.screen.modes; m["?1049"] || m["?2004"] || !m["?25"] || p.screen.pen != (glyph{}) {
+		p.t.Errorf("left the modes %v and the pen %v", m, p.screen.pen)
+	}
+	return p
+}
+
+// procValue reads a field of a file in /proc/PID.
+func (p *pty) procValue(file, field string) int {
+	text := readFile(p.t, "/proc/"+strconv.Itoa(p.cmd.Process.Pid)+"/"+file)
+	n, _ := strconv.Atoi(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(text)[1])
+	return n
+}
