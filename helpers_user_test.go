@@ -1,0 +1,80 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// roles let the test binary stand in for a game that the real one cannot be made to be.
+var roles = map[string]func() error{}
+
+func (u *user) inRole(role string) *exec.Cmd {
+	self, err := os.Executable()
+	check(u.t, err)
+	cmd := u.command(self)
+	cmd.Env = append(slices.Clip(u.env), "TEST_ROLE="+role)
+	return cmd
+}
+
+// A user has a home of their own, and nothing of the tester's environment.
+type user struct {
+	t    testing.TB
+	home string
+	env  []string
+}
+
+func newUser(t testing.TB, env ...string) *user {
+	home := t.TempDir()
+	return &user{t, home, append([]string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}, env...)}
+}
+
+func (u *user) state(name string) string { return filepath.Join(u.home, ".local/state/2048", name) }
+
+// plant gives the user a game of seed 42 to resume.
+func (u *user) plant(moves string) string {
+	return writeFile(u.t, u.state("original.game"), header42+moves)
+}
+
+func (u *user) command(program string, args ...string) *exec.Cmd {
+	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
+	u.t.Cleanup(cancel)
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env, cmd.Dir = u.env, u.home
+	return cmd
+}
+
+type outcome struct {
+	stdout, stderr string
+	status         int
+}
+
+// statusOf gives a status as a shell would.
+func statusOf(cmd *exec.Cmd) int {
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return cmd.ProcessState.ExitCode()
+}
+
+func pipeThrough(t testing.TB, cmd *exec.Cmd, input string) outcome {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return outcome{stdout.String(), stderr.String(), statusOf(cmd)}
+}
+
+// pipe runs the program with no terminal.
+func (u *user) pipe(input string, args ...string) outcome {
+	u.t.Helper()
+	return pipeThrough(u.t, u.command(binary, args...), input)
+}
