@@ -598,3 +598,17 @@ func BenchmarkLink(b *testing.B) {
 		})
 	})
 }
+
+func TestClosedOutputEndsIt(t *testing.T) {
+	for _, args := range [][]string{{}, {"--trace"}, {"--compat"}} {
+		cmd := newUser(t).command(binary, args...)
+		in, _ := cmd.StdinPipe()
+		out, _ := cmd.StdoutPipe()
+		check(t, cmd.Start())
+		out.Read(make([]byte, 1))
+		out.Close()
+		cmd.Wait()
+		wantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
+		in.Close()
+	}
+}

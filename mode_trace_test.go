@@ -1,0 +1,40 @@
+//go:build linux
+
+package main
+
+import (
+	"math/rand"
+	"strings"
+	"testing"
+)
+
+func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
+	cmd := newUser(t).command(binary, "--trace", "--seed", "42")
+	in, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
+	check(t, cmd.Start())
+	line := make([]byte, 200)
+	for _, want := range []string{"- 0 ", "j 4 ", "j 4 "} {
+		if n, _ := out.Read(line); !strings.HasPrefix(string(line[:n]), want) {
+			t.Fatalf("got %q, want %q", line[:n], want)
+		}
+		in.Write([]byte("j"))
+	}
+	in.Close()
+	check(t, cmd.Wait())
+}
+
+func TestALongReplayHasTheTraceOfItsKeys(t *testing.T) {
+	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijklu", 5000)
+	writeFile(t, u.home+"/f", header42+keys)
+	got, want := u.pipe("", "--replay", "f").stdout, u.pipe(keys, "--trace", "--seed", "42").stdout
+	gotLines := strings.Split(got, "\n")
+	if len(gotLines) != len(keys)+2 {
+		t.Fatalf("got %d lines, want %d", len(gotLines)-1, len(keys)+1)
+	}
+	for i, line := range strings.Split(want, "\n") {
+		if gotLines[i] != line {
+			t.Fatalf("line %d is %q, want %q", i+1, gotLines[i], line)
+		}
+	}
+}
