@@ -3,18 +3,11 @@
 package main
 
 import (
-	"debug/elf"
-	"fmt"
 	"math/rand"
-	"os"
-	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 func testSession(start setup) *session {
@@ -131,131 +124,4 @@ func TestKeysAreHeardAtTopSpeed(t *testing.T) {
 func TestKeysAreAnsweredDuringASearch(t *testing.T) {
 	p := newUser(t).play("--seed", "42", "--effort", "9").send("?").see("Thinking")
 	p.send("a?s?d").seeBoard(played(seed42, "jkl")).send("?\x03").wantExit(0)
-}
-
-// exchange sends keys and reads until the program has been quiet for a while.
-// It returns the output, and how long the last byte of it took.
-func (p *pty) exchange(keys string, quiet time.Duration) (output string, took time.Duration) {
-	buffer := make([]byte, 1<<16)
-	p.onMaster(func(fd int) {
-		start := time.Now()
-		unix.Write(fd, []byte(keys))
-		for {
-			ready, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, int(quiet.Milliseconds()))
-			if err == unix.EINTR {
-				continue
-			} else if ready == 0 {
-				return
-			}
-			n, err := unix.Read(fd, buffer)
-			check(p.t, err)
-			took, output = time.Since(start), output+string(buffer[:n])
-		}
-	})
-	return output, took
-}
-
-func fileSize(b *testing.B, program string) string {
-	file, err := elf.Open(program)
-	check(b, err)
-	defer file.Close()
-	size := decimal(len(readFile(b, program)))
-	if file.Section(".interp") != nil {
-		size += " (dynamic)"
-	}
-	return size
-}
-
-// BenchmarkTable plays each program on an 80x24 pty, with the same random keys.
-func BenchmarkTable(b *testing.B) {
-	type contender struct {
-		name    string
-		command []string
-		keys    string
-		moves   int
-		quiet   time.Duration
-	}
-	release := makeBuild(b, runtime.GOARCH)
-	const quick = 15 * time.Millisecond
-	all := []contender{
-		{"2048, saving", []string{release}, "ijkl", 400, quick},
-		{"2048 --no-save", []string{release, "--no-save"}, "ijkl", 400, quick},
-		{"2048 --diff, saving", []string{release, "--diff"}, "ijkl", 400, quick},
-		{"2048 --diff --color never, saving", []string{release, "--diff", "--color=never"}, "ijkl", 400, quick},
-	}
-	if *originalSource != "" {
-		all = append(all, contender{"The C original", []string{compileC(b, "-static", "-s", *originalSource)}, "ijkl", 400, quick})
-	}
-	if _, err := os.Stat("/usr/games/2048"); err == nil {
-		all = append(all, contender{"Debian's 2048", []string{"/usr/games/2048"}, "wasd", 40, 250 * time.Millisecond})
-	}
-	fmt.Println("\n| | File bytes | Bytes a move | Writes a move | Key to whole frame | Peak memory | Idle wake-ups |\n|---|---|---|---|---|---|---|")
-	for _, c := range all {
-		p, r := openPTY(b, 80, 24).launch(newUser(b).command(c.command[0], c.command[1:]...)), rand.New(rand.NewSource(1))
-		p.exchange("", 300*time.Millisecond)
-		var times []time.Duration
-		bytes, writes := 0, 0
-		for len(times) < c.moves {
-			before := p.procValue("io", "syscw")
-			frame, took := p.exchange(randomKeys(r, c.keys, 1), c.quiet)
-			p.screen.feed([]byte(frame))
-			if strings.Contains(p.screen.text(), "Game over") {
-				frame, _ = p.exchange("n", 10*quick)
-				p.screen.feed([]byte(frame))
-			} else if frame != "" {
-				times, bytes, writes = append(times, took), bytes+len(frame), writes+p.procValue("io", "syscw")-before
-			}
-		}
-		slices.Sort(times)
-		fmt.Printf("| %s | %s | %d | %.1f | %.3f ms | %d KiB | %d |\n", c.name, fileSize(b, c.command[0]), bytes/c.moves,
-			float64(writes)/float64(c.moves), times[c.moves/2].Seconds()*1000, p.procValue("status", "VmHWM"), p.idleWakeUps())
-	}
-}
-
-// idleWakeUps counts the times that any thread runs in two idle seconds.
-func (p *pty) idleWakeUps() int {
-	count := func() (n int) {
-		tasks, _ := os.ReadDir("/proc/" + strconv.Itoa(p.cmd.Process.Pid) + "/task")
-		for _, task := range tasks {
-			n += p.procValue("task/"+task.Name()+"/status", "\nvoluntary_ctxt_switches") + p.procValue("task/"+task.Name()+"/status", "nonvoluntary_ctxt_switches")
-		}
-		return n
-	}
-	time.Sleep(300 * time.Millisecond)
-	before := count()
-	time.Sleep(2 * time.Second)
-	return count() - before
-}
-
-// BenchmarkMemory gives the peak over 20,000 moves: in one game, which undos
-// keep going, and in random games, with n after each game over.
-func BenchmarkMemory(b *testing.B) {
-	release, u, r := makeBuild(b, runtime.GOARCH), newUser(b), rand.New(rand.NewSource(1))
-	typeSlowly := func(p *pty, keys string) *pty {
-		for _, k := range keys {
-			p.send(string(k))
-			time.Sleep(200 * time.Microsecond) // so that most moves get a frame
-		}
-		return p
-	}
-	long := newGame(seed42)
-	newSolver(testTables(), 3).playOut(long)
-	keys := string(long.journal[:1000]) + strings.Repeat(strings.Repeat("u", 500)+string(long.journal[500:1000]), 38)
-	u.plant("")
-	p := onPTY(b, u.command(release)).see("q quit")
-	fmt.Printf("1,000 moves in one game: %d KiB\n", typeSlowly(p, keys[:1000]).procValue("status", "VmHWM"))
-	fmt.Printf("20,000 moves in one game: %d KiB\n", typeSlowly(p, keys[1000:]).procValue("status", "VmHWM"))
-
-	u = newUser(b)
-	p = onPTY(b, u.command(release)).see("q quit")
-	for moves, games := 0, 0; moves < 20000; games++ {
-		g, err := parseGame("", readFile(b, u.state("original.game")))
-		check(b, err)
-		keys := playableKeys(g.setup, r, "ijkl", 1e6)
-		typeSlowly(p, keys).see("Game over").send("n").see("Score 0")
-		moves += len(keys)
-		if games%30 == 0 || moves >= 20000 {
-			fmt.Printf("%d moves in %d games: %d KiB\n", moves, games+1, p.procValue("status", "VmHWM"))
-		}
-	}
 }

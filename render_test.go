@@ -7,7 +7,6 @@ import (
 	"math/rand"
 	"reflect"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -243,20 +242,4 @@ func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	s := testScreen(displays[0], &english, 80, 24)
 	wantText(t, shown(t, s, view{notice: hostile, saveErr: errors.New(hostile)}).text(), "a?]0;x????文", printable(hostile))
 	wantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).text(), "Jörg ёж Việt ??")
-}
-
-// BenchmarkFrame gives the time and bytes of a frame of random play, at 80x24.
-func BenchmarkFrame(b *testing.B) {
-	views := randomViews(1, 10000, false)
-	for _, diff := range []bool{false, true} {
-		for _, d := range displays {
-			b.Run("diff="+strconv.FormatBool(diff)+"/colors="+decimal(d.colors)+"/bce="+strconv.FormatBool(d.erasesInColor), func(b *testing.B) {
-				s, total := testScreen(d, &english, 80, 24), 0
-				for i := range b.N {
-					total += len(s.frame(views[i%len(views)], diff))
-				}
-				b.ReportMetric(float64(total)/float64(b.N), "bytes/frame")
-			})
-		}
-	}
 }

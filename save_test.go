@@ -667,33 +667,3 @@ func TestTwentyProcessesFinishAtOnce(t *testing.T) {
 		wantText(t, scores, fmt.Sprint(g.rules.name+" ", g.score, g.board.largest(), len(g.history), 0, i))
 	}
 }
-
-// BenchmarkLoad starts the program on a large save, up to its first frame.
-func BenchmarkLoad(b *testing.B) {
-	long := newGame(setup{rules: original, seed: 42})
-	newSolver(testTables(), 3).playOut(long)
-	moves := strings.TrimPrefix(string(formatGame(long)), header42)
-	for _, c := range []struct {
-		name, repeated string
-		size           int
-	}{
-		{"undos/1MiB", "ju", 1 << 20}, {"undos/2MiB", "ju", 2 << 20}, {"undos/4MiB", "ju", 4 << 20},
-		{"whole-games-undone/4MiB", moves + strings.Repeat("u", len(moves)), 4 << 20},
-		{"blank-lines/4MiB", "\n", 4 << 20}, {"refused/64MiB", "ju", 64 << 20},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			u, peak := newUser(b), 0
-			writeFile(b, u.home+"/f", (header42 + strings.Repeat(c.repeated, c.size/len(c.repeated)+1))[:c.size])
-			for b.Loop() {
-				if c.size > maxFileSize {
-					wantText(b, u.pipe("", "--save", "f").stderr, "4 MiB")
-					continue
-				}
-				p := u.play("--save", "f")
-				peak = max(peak, p.procValue("status", "VmHWM"))
-				p.send("q").wantExit(0)
-			}
-			b.ReportMetric(float64(peak), "peak-KiB")
-		})
-	}
-}

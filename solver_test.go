@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 // randomBoard has ranks from least to most, and up to three empty cells or many.
@@ -150,33 +149,6 @@ func TestBenchLinesDoNotDependOnCores(t *testing.T) {
 func TestBenchSummary(t *testing.T) {
 	got := benchSummary([]result{{score: 100, largest: 16, moves: 10}, {score: 300, largest: 64, moves: 30}}, 400)
 	wantEqual(t, "summary", got, "Games: 2\nMean score: 200 (standard error 100)\nCPU a move: 10 us\nReached 16: 100%\nReached 64: 50%\n")
-}
-
-// BenchmarkHint asks a fresh process for its first hint, on boards from all
-// through a game. It gives the time from the key to the hint's frame.
-func BenchmarkHint(b *testing.B) {
-	g := newGame(setup{rules: standard, seed: 1})
-	newSolver(testTables(), 3).playOut(g)
-	moves := string(formatGame(g))
-	for effort, boards := range map[int]int{defaultEffort: 200, maxEffort: 10} {
-		b.Run("effort="+decimal(effort), func(b *testing.B) {
-			var times []time.Duration
-			u, peak := newUser(b), 0
-			for i := range boards {
-				writeFile(b, u.home+"/f", moves[:len(moves)-1-i*len(g.history)/boards])
-				p := u.play("--save", "f", "--effort", decimal(effort))
-				start := time.Now()
-				p.send("?").see("Hint: ")
-				times, peak = append(times, time.Since(start)), max(peak, p.procValue("status", "VmHWM"))
-				p.send("q").wantExit(0)
-			}
-			slices.Sort(times)
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(times[boards/2].Seconds()*1000, "median-ms")
-			b.ReportMetric(times[boards-1].Seconds()*1000, "worst-ms")
-			b.ReportMetric(float64(peak), "peak-KiB")
-		})
-	}
 }
 
 var tuneRounds = flag.Int("tune", 0, "rounds of tuning the solver's weights")
