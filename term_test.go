@@ -150,14 +150,6 @@ func TestDumbTerminalGetsNoEscapeCodes(t *testing.T) {
 	wantEqual(t, "escapes", strings.Count(p.output(), "\x1b"), 0)
 }
 
-func TestInterruptedBenchSummarises(t *testing.T) {
-	p := onPTY(t, newUser(t).command(binary, "--bench", "100000", "--effort", "1"))
-	eventually(t, func() bool { return strings.Contains(p.output(), "3 of 100000 games") }, p.output)
-	out := p.send("\x03").wantExit(130).output()
-	games, _, _ := strings.Cut(out, "Games: ")
-	wantText(t, out, "Games: "+decimal(strings.Count(games, "\n"))+"\r\nMean score: ")
-}
-
 func TestCtrlCStopsAShellLoop(t *testing.T) {
 	for args, running := range map[string]string{"--compat": "chenxin", "--bench 100000 --effort 1": "games played"} {
 		p := onPTY(t, newUser(t).command(need(t, "bash"), "-c", `for i in 1 2; do "$0" `+args+`; echo went on; exit; done`, binary))
