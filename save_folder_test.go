@@ -1,0 +1,126 @@
+//go:build linux
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+func TestStateFolderIsMadeWhereAsked(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/a/b")
+	u.play("--rules", "sum").send("q").wantExit(0)
+	wantText(t, readFile(t, u.home+"/a/b/2048/sum.game"), "rules sum")
+}
+
+func TestAPipeIsNoSaveFile(t *testing.T) {
+	u := newUser(t)
+	check(t, unix.Mkfifo(u.home+"/f", 0o600))
+	wantEqual(t, "--save", u.pipe("a", "--save", "f"), outcome{stderr: "2048: f: is not a regular file\n", status: 1})
+}
+
+func TestPlaysOnWithNowhereToSave(t *testing.T) {
+	for _, home := range []string{"", "/missing", "/file"} {
+		u := newUser(t)
+		writeFile(t, u.home+"/file", "")
+		if home != "" {
+			home = u.home + home
+		}
+		u.env[0] = "HOME=" + home
+		onPTY(t, u.command(binary)).see("not saved").see("not being saved").send("asdwq").wantExit(0)
+		if files, _ := os.ReadDir(u.home); len(files) != 1 {
+			t.Errorf("HOME=%s: got the files %v, want nothing new", home, files)
+		}
+	}
+}
+
+const nobody = 65534
+
+// readOnly makes some paths so, for a command. As root can write anywhere, it runs as nobody.
+func (u *user) readOnly(cmd *exec.Cmd, paths ...string) *exec.Cmd {
+	if os.Geteuid() == 0 {
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		check(u.t, exec.Command("chown", "-R", decimal(nobody), u.home).Run())
+		check(u.t, os.Chmod(filepath.Dir(u.home), 0o755))
+		check(u.t, os.Chmod(filepath.Dir(binary), 0o755))
+	}
+	check(u.t, exec.Command("chmod", append([]string{"a-w"}, paths...)...).Run())
+	u.t.Cleanup(func() { exec.Command("chmod", "-R", "u+w", u.home).Run() })
+	return cmd
+}
+
+func TestReadOnlyStateStillResumes(t *testing.T) {
+	u := newUser(t)
+	file := u.plant("j")
+	p := onPTY(t, u.readOnly(u.command(binary), u.state(""), file))
+	p.see("not being saved").send("k").seeBoard(played(seed42, "jk")).send("q").wantExit(0)
+	wantFile(t, file, header42+"j")
+}
+
+func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
+	u := newUser(t)
+	file := writeFile(t, u.home+"/f", header42+"j")
+	wantEqual(t, "standard error", pipeThrough(t, u.readOnly(u.command(binary, "--save", "f"), u.home), "kl").stderr, "")
+	wantFile(t, file, header42+"jkl")
+}
+
+func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root")
+	}
+	u := newUser(t)
+	cmd := u.readOnly(u.command(binary), u.home)
+	check(t, os.Chown(u.home, nobody-1, nobody))
+	check(t, os.Chmod(u.home, 0o775))
+	onPTY(t, cmd).see("q quit").send("q").wantExit(0)
+	wantEqual(t, "files", u.stateFiles(), "original.game")
+}
+
+func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root")
+	}
+	u := newUser(t)
+	check(t, os.Chown(u.home, nobody, nobody))
+	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
+	files, _ := os.ReadDir(u.home)
+	wantEqual(t, "files made in the home", len(files), 0)
+
+	file := u.plant("j")
+	check(t, os.Chown(u.state(""), nobody, nobody))
+	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
+	wantFile(t, file, header42+"j")
+
+	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/asked")
+	u.play().send("q").wantExit(0)
+	wantText(t, readFile(t, u.home+"/asked/2048/original.game"), "moves")
+}
+
+func TestNothingIsWrittenThroughALink(t *testing.T) {
+	for _, link := range []func(string, string) error{os.Symlink, os.Link} {
+		for _, contents := range []string{"", header42 + "j"} {
+			u := newUser(t)
+			victim := writeFile(t, u.home+"/victim", contents)
+			check(t, os.MkdirAll(u.state(""), 0o700))
+			for _, path := range []string{u.state("original.game"), u.state("original.game.old"), u.state("original.best"), u.state(".original.game.2048-new"), u.state("scores"), u.home + "/f", u.home + "/f.old"} {
+				check(t, link(victim, path))
+			}
+			onPTY(t, u.command(binary)).see("Score").send("asdwasdwnyasq").wantExit(0)
+			u.pipe("asdwny", "--save", "f")
+			wantFile(t, victim, contents)
+		}
+	}
+	u, elsewhere := newUser(t), t.TempDir()
+	check(t, os.Symlink(elsewhere, u.home+"/2048"))
+	u.env = append(u.env, "XDG_STATE_HOME="+u.home)
+	onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
+	if files, _ := os.ReadDir(elsewhere); len(files) > 0 {
+		t.Errorf("wrote %v through the link, want nothing", files)
+	}
+}

@@ -1,0 +1,118 @@
+//go:build linux
+
+package main
+
+import (
+	"math/rand"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTextAsPeopleSaveIt(t *testing.T) {
+	const clean = header42 + "jjklu?ij"
+	for _, text := range []string{
+		clean, clean + "\n", clean + "\r", clean + "\n\n  \n", clean + "\n # a note", "\ufeff" + clean, strings.ToUpper(clean),
+		strings.ReplaceAll(clean+"\n", "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		strings.ReplaceAll(clean, " ", " \t "), strings.ReplaceAll(clean, "\n", " \n\n# jk 注\n\t"),
+		"# mine\n2048 game 1\nseed 42\nrules original\nmoves\nj j k\n# half way\nlu\n?ij",
+	} {
+		for _, more := range []string{"", "k"} {
+			if more != "" {
+				text += separator(text) + more
+			}
+			g, err := parseGame("f", text)
+			if want := played(seed42, "jjklu?ij"+more); err != nil || !samePosition(g, want) || g.result() != want.result() {
+				t.Errorf("%q: got another game, or the error %v", text, err)
+			}
+		}
+	}
+}
+
+func TestFaultsNameFileLineAndCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"# my notes":                           `f:1: not a 2048 game file`,
+		"hello":                                `f:1: not a 2048 game file`,
+		"2048 scores 1\n":                      `f:1: not a 2048 game file`,
+		"\n2048 game 2\nwho knows":             `f:2: version 2 is from a later release`,
+		"\xff\xfe2\x000\x00":                   `f:1: the file is UTF-16`,
+		"2048 game 1\r\nrules chess":           `f:2: rules: "chess" is not`,
+		"2048 game 1\n\n#\nseed -1":            `f:4: seed: "-1" is not`,
+		"2048 game 1\nseed 1\nseed 1":          `f:3: a second seed line`,
+		"2048 game 1\nboard 2 2":               `f:2: board: needs 16 cells, not 2`,
+		"2048 game 1\n\x1b[2J red":             `f:2: "\x1b[2j" is not rules`,
+		"2048 game 1\nseed 1\nmoves j":         `f:3: no rules line`,
+		"2048 game 1\nrules sum\nmoves j":      `f:3: no seed line`,
+		"2048 game 1\nrules sum\nseed 4":       `f:3: the file ends before its moves line`,
+		header42 + "jj\nkw":                    `f:5: "w" is not one of the moves`,
+		header42 + "Ū":                         `f:4: "Ū" is not one of the moves`,
+		header42 + "juu":                       `f:4: move 3, "u", changes nothing`,
+		header42 + strings.Repeat("ju", 2<<20): `f:1: the file is larger than the limit of 4 MiB`,
+	} {
+		if _, err := parseGame("f", text); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.60q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestFileCutAtEveryByte(t *testing.T) {
+	s := setup{standard, 12345, board{2, 4, 15: 128}}
+	head, keys := string(formatGame(newGame(s))), playableKeys(s, rand.New(rand.NewSource(1)), "ijklu", 200)
+	for n := 1; n <= len(head+keys); n++ {
+		text := (head + keys)[:n]
+		g, err := parseGame("f", text)
+		if n < len(head)-1 {
+			if err == nil || !regexp.MustCompile(`^f:\d: .+`).MatchString(err.Error()) {
+				t.Errorf("%q: got %v, want a fault with its place", text, err)
+			}
+			continue
+		}
+		if err != nil || !samePosition(g, played(s, keys[:max(n-len(head), 0)])) {
+			t.Errorf("%q: got another game, or the error %v", text, err)
+		}
+		if n == len(head)-1 && text+separator(text) != head {
+			t.Errorf("cannot append to %q", text)
+		}
+	}
+}
+
+func TestRewriteKeepsHelpAndNeverRaisesTheResult(t *testing.T) {
+	r := rand.New(rand.NewSource(1))
+	for range 200 {
+		g := played(seed42, randomKeys(r, "ijklu", 30)+"?"+randomKeys(r, "ijkluuuu", 30))
+		again, err := parseGame("f", string(formatGame(g)))
+		check(t, err)
+		if !samePosition(g, again) || again.result().score > g.result().score {
+			t.Fatalf("%s: got %v and %+v, want %v and at most %+v", formatGame(g), again.board, again.result(), g.board, g.result())
+		}
+	}
+}
+
+func FuzzLoader(f *testing.F) {
+	for _, name := range []string{"v1.game", "v1-board.game", "v1.scores"} {
+		f.Add(readFile(f, "testdata/"+name))
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		g, gameErr := parseGame("f", text)
+		table, scoresErr := parseScores("f", text)
+		for _, err := range []error{gameErr, scoresErr} {
+			if err != nil && (!strings.HasPrefix(err.Error(), "f:") || printable(err.Error()) != err.Error()) {
+				t.Errorf("unclear error %q", err)
+			}
+		}
+		if again, err := parseScores("f", string(table.format())); err != nil || !slices.Equal(again, table) {
+			t.Errorf("the scores change when written: %v", err)
+		}
+		if g == nil {
+			return
+		}
+		for _, text := range []string{string(formatGame(g)), text + separator(text) + "?"} {
+			again, err := parseGame("f", text)
+			if err != nil || !samePosition(again, g) {
+				t.Errorf("%q is another game: %v", text, err)
+			}
+			g.markHelped()
+		}
+	})
+}

@@ -1,0 +1,120 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math/rand"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
+	r := rand.New(rand.NewSource(1))
+	var table scoreTable
+	var all []entry
+	for score := range 500 {
+		e := entry{rules: ruleSets[r.Intn(4)], result: result{score: 1 + score*7919%500, moves: 1}, seed: uint32(score)}
+		before := slices.Clone(table)
+		if changed := table.add(e); changed == slices.Equal(before, table) {
+			t.Fatalf("adding %+v: changed is %v, want %v", e, changed, !changed)
+		}
+		all = append(all, e)
+	}
+	for _, rules := range ruleSets {
+		others := func(e entry) bool { return e.rules != rules }
+		want := slices.DeleteFunc(slices.Clone(all), others)
+		slices.SortFunc(want, func(a, b entry) int { return cmp.Compare(b.score, a.score) })
+		if got := slices.DeleteFunc(slices.Clone(table), others); !slices.Equal(got, want[:min(10, len(want))]) {
+			t.Errorf("%s: got %+v, want %+v", rules.name, got, want[:10])
+		}
+	}
+}
+
+// scores returns the rows of --scores, each without its date.
+func (u *user) scores() string {
+	var rows []string
+	for _, line := range strings.Split(strings.TrimSpace(u.pipe("", "--scores").stdout), "\n")[1:] {
+		rows = append(rows, strings.Join(slices.Delete(strings.Fields(line), 5, 6), " "))
+	}
+	return strings.Join(rows, "\n")
+}
+
+func TestAKilledGameCounts(t *testing.T) {
+	u := newUser(t)
+	u.plant("")
+	u.play().send("a").see("Score 4").cmd.Process.Kill()
+	wantEqual(t, "--scores", u.scores(), "original 4 4 1 0 42 under way")
+}
+
+func TestAnEntryKeepsItsPlaceInAFullTable(t *testing.T) {
+	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 30)
+	table := "2048 scores 1\n"
+	for seed := range keptScores {
+		table += fmt.Sprintln("original 20 8 9 0 2026-01-01", seed)
+	}
+	writeFile(t, u.state("scores"), table)
+	u.plant(keys)
+	u.play().send("q").wantExit(0)
+	want := strings.Replace(u.scores(), " under way", "", 1)
+	wantText(t, want, fmt.Sprint("original ", played(seed42, keys).score, " "))
+	u.play().send(strings.Repeat("u", 29) + "nyq").wantExit(0)
+	wantEqual(t, "--scores after the undos", u.scores(), want)
+}
+
+func TestAGameOverCountsThoughItWasUndone(t *testing.T) {
+	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 1e6)
+	u.plant(keys + "uuuuuuuuuuuuuuu")
+	want := played(seed42, keys).result()
+	wantEqual(t, "--scores", u.scores(), fmt.Sprint("original ", want.score, want.largest, want.moves, 15, 42, " under way"))
+}
+
+func finishedGame(n int) *game {
+	s := setup{rules: ruleSets[n%4], seed: uint32(n)}
+	return played(s, playableKeys(s, rand.New(rand.NewSource(1)), "ijkl", 1e6))
+}
+
+// This game ends when its input does. Each has a file of its own, as games that
+// shared one would take it from each other.
+func init() {
+	roles["finish a game"] = func() error {
+		n, _ := strconv.Atoi(os.Getenv("GAME"))
+		st := &store{game: finishedGame(n), scored: true}
+		st.game.journal = nil
+		dir, err := makeState()
+		if err != nil {
+			return err
+		}
+		err = st.adopt(dir, decimal(n)+gameSuffix, "", nil)
+		io.ReadAll(os.Stdin)
+		st.change(st.enterScore)
+		return err
+	}
+}
+
+func TestTwentyProcessesFinishAtOnce(t *testing.T) {
+	u := newUser(t)
+	var all []*exec.Cmd
+	gate, open, _ := os.Pipe()
+	for i := range 20 {
+		cmd := u.inRole("finish a game")
+		cmd.Stdin, cmd.Env = gate, append(cmd.Env, "GAME="+decimal(i))
+		check(t, cmd.Start())
+		all = append(all, cmd)
+	}
+	open.Close()
+	for _, cmd := range all {
+		check(t, cmd.Wait())
+	}
+	scores := u.scores()
+	for i := range all {
+		g := finishedGame(i)
+		wantText(t, scores, fmt.Sprint(g.rules.name+" ", g.score, g.board.largest(), len(g.history), 0, i))
+	}
+}
