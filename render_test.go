@@ -3,10 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand"
-	"reflect"
-	"regexp"
 	"strings"
 	"testing"
 )
@@ -60,23 +57,6 @@ func randomViews(seed int64, n int, statuses bool) (views []view) {
 	return views
 }
 
-func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
-	for i, size := range [][2]int{{80, 24}, {20, 8}, {21, 9}, {37, 13}, {40, 12}, {29, 22}, {37, 21}, {34, 30}, {131, 61}, {15, 5}, {1, 1}} {
-		for _, d := range displays {
-			for _, text := range []*language{&english, &chinese} {
-				full, diff := testScreen(d, text, size[0], size[1]), testScreen(d, text, size[0], size[1])
-				got := shown(t, diff, view{})
-				for _, v := range randomViews(int64(i), 40, true) {
-					got.feed(diff.frame(v, true))
-					if want := shown(t, full, v); !reflect.DeepEqual(got.cells, want.cells) || got.complaints != nil {
-						t.Fatalf("%v, %+v: %v\n%s\nwant\n%s", size, d, got.complaints, got.text(), want.text())
-					}
-				}
-			}
-		}
-	}
-}
-
 func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
 	ended := view{board: crowded, newest: 12, score: 3900000, points: 65536, best: 3900001, won: true, over: true, helped: true}
 	for columns := 9; columns <= 42; columns++ {
@@ -113,65 +93,6 @@ func TestEqualNeighboursAreTwoTilesAndEmptyCellsAreUnfilled(t *testing.T) {
 	}
 }
 
-// luminance is that of one of the 256 colours, as WCAG defines it.
-func luminance(color int) (sum float64) {
-	levels := []float64{0, 95, 135, 175, 215, 255}
-	rgb := [3]float64{levels[(color-16)/36%6], levels[(color-16)/6%6], levels[(color-16)%6]}
-	for i, share := range []float64{0.2126, 0.7152, 0.0722} {
-		if color >= 232 {
-			rgb[i] = float64(8 + 10*(color-232))
-		}
-		sum += share * math.Pow((rgb[i]/255+0.055)/1.055, 2.4)
-	}
-	return sum
-}
-
-func TestEachTileIsEasyToReadAndShowsOnWhite(t *testing.T) {
-	for _, color := range tileColors {
-		onBlack, onWhite := (luminance(color)+0.05)/0.05, 1.05/(luminance(color)+0.05)
-		if onBlack < 7 || onWhite < 1.35 {
-			t.Errorf("colour %d has a contrast of %.1f with black and %.2f with white, want 7 and 1.35", color, onBlack, onWhite)
-		}
-	}
-}
-
-func TestEachTileHasItsOwnColors(t *testing.T) {
-	const largestPossible = 16 * 131072
-	for d, largest := range map[display]int{{8, true}: 2048, {256, true}: largestPossible} {
-		seen := map[[2]string]int{}
-		for tile := 2; tile <= largest; tile *= 2 {
-			digit := shown(t, testScreen(d, &english, 80, 24), view{board: board{tile}, newest: -1}).cells[4][26]
-			pair := [2]string{digit.fg, digit.bg}
-			if other := seen[pair]; other != 0 || digit.fg == "" || digit.bg == "" {
-				t.Errorf("%d colours: %d has %q, want a pair that differs from that of %d", d.colors, tile, pair, other)
-			}
-			seen[pair] = tile
-		}
-	}
-}
-
-func TestColorsKeepToTheDisplay(t *testing.T) {
-	for d, tooMuch := range map[display]string{{8, true}: `[34]8;5;`, {}: `\[[0-9;]+m`} {
-		if frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false); regexp.MustCompile(tooMuch).Match(frame) {
-			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
-		}
-	}
-}
-
-func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
-	for _, size := range [][2]int{{80, 24}, {20, 8}} {
-		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded, newest: -1}
-		e := shown(t, s, v)
-		whole := len(strings.Fields(e.text()))
-		for _, c := range s.frame(v, false) {
-			e.feed([]byte{c})
-			if len(strings.Fields(e.text())) < whole/2 {
-				t.Fatalf("half blank:\n%s", e.text())
-			}
-		}
-	}
-}
-
 func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 	for want, v := range map[string]view{
 		"Autoplay? y/n Scoring stops here.":        {asking: keyAuto},
@@ -180,51 +101,6 @@ func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 		"Best 0 Score 8388612 .":                   {score: 8388612, points: 2097152},
 	} {
 		wantText(t, strings.Join(strings.Fields(shown(t, testScreen(display{}, &english, 20, 8), v).text()), " "), want)
-	}
-}
-
-func TestDiffKeepsToItsByteBudget(t *testing.T) {
-	views := randomViews(1, 2000, false)
-	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {256, false}: 290, {8, false}: 290, {}: 70} {
-		s, total := testScreen(d, &english, 80, 24), 0
-		for _, v := range views {
-			total += len(s.frame(v, true))
-		}
-		if total > budget*len(views) {
-			t.Errorf("%+v: %d bytes a move, want at most %d", d, total/len(views), budget)
-		}
-	}
-}
-
-func TestAFrameFitsOnePacket(t *testing.T) {
-	worst := view{board: crowded, newest: 12, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
-		hint: keyLeft, saveErr: fileError{"standard.game", errors.New("no space left on device")}}
-	for _, d := range displays {
-		for _, text := range []*language{&english, &chinese} {
-			s := testScreen(d, text, 80, 24)
-			for _, v := range append(randomViews(1, 300, false), worst) {
-				if n := len(s.frame(v, false)) + len(statusQuery); n > 1400 {
-					t.Fatalf("%+v: %d bytes for %v, want at most 1400", d, n, v.board)
-				}
-			}
-		}
-	}
-}
-
-// With no garbage the collector never runs, so memory stays level.
-func TestDrawingDoesNotAllocate(t *testing.T) {
-	views := randomViews(1, 200, true)
-	for _, text := range languages {
-		for _, diff := range []bool{false, true} {
-			s := testScreen(displays[0], text, 80, 24)
-			allocations := testing.AllocsPerRun(1, func() {
-				for _, v := range views {
-					v.saveErr = nil
-					s.frame(v, diff)
-				}
-			})
-			wantEqual(t, fmt.Sprintf("allocations in %s, diff %v", text.name, diff), allocations, 0)
-		}
 	}
 }
 

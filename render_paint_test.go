@@ -1,0 +1,85 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
+	for i, size := range [][2]int{{80, 24}, {20, 8}, {21, 9}, {37, 13}, {40, 12}, {29, 22}, {37, 21}, {34, 30}, {131, 61}, {15, 5}, {1, 1}} {
+		for _, d := range displays {
+			for _, text := range []*language{&english, &chinese} {
+				full, diff := testScreen(d, text, size[0], size[1]), testScreen(d, text, size[0], size[1])
+				got := shown(t, diff, view{})
+				for _, v := range randomViews(int64(i), 40, true) {
+					got.feed(diff.frame(v, true))
+					if want := shown(t, full, v); !reflect.DeepEqual(got.cells, want.cells) || got.complaints != nil {
+						t.Fatalf("%v, %+v: %v\n%s\nwant\n%s", size, d, got.complaints, got.text(), want.text())
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {20, 8}} {
+		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded, newest: -1}
+		e := shown(t, s, v)
+		whole := len(strings.Fields(e.text()))
+		for _, c := range s.frame(v, false) {
+			e.feed([]byte{c})
+			if len(strings.Fields(e.text())) < whole/2 {
+				t.Fatalf("half blank:\n%s", e.text())
+			}
+		}
+	}
+}
+
+func TestDiffKeepsToItsByteBudget(t *testing.T) {
+	views := randomViews(1, 2000, false)
+	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {256, false}: 290, {8, false}: 290, {}: 70} {
+		s, total := testScreen(d, &english, 80, 24), 0
+		for _, v := range views {
+			total += len(s.frame(v, true))
+		}
+		if total > budget*len(views) {
+			t.Errorf("%+v: %d bytes a move, want at most %d", d, total/len(views), budget)
+		}
+	}
+}
+
+func TestAFrameFitsOnePacket(t *testing.T) {
+	worst := view{board: crowded, newest: 12, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
+		hint: keyLeft, saveErr: fileError{"standard.game", errors.New("no space left on device")}}
+	for _, d := range displays {
+		for _, text := range []*language{&english, &chinese} {
+			s := testScreen(d, text, 80, 24)
+			for _, v := range append(randomViews(1, 300, false), worst) {
+				if n := len(s.frame(v, false)) + len(statusQuery); n > 1400 {
+					t.Fatalf("%+v: %d bytes for %v, want at most 1400", d, n, v.board)
+				}
+			}
+		}
+	}
+}
+
+// With no garbage the collector never runs, so memory stays level.
+func TestDrawingDoesNotAllocate(t *testing.T) {
+	views := randomViews(1, 200, true)
+	for _, text := range languages {
+		for _, diff := range []bool{false, true} {
+			s := testScreen(displays[0], text, 80, 24)
+			allocations := testing.AllocsPerRun(1, func() {
+				for _, v := range views {
+					v.saveErr = nil
+					s.frame(v, diff)
+				}
+			})
+			wantEqual(t, fmt.Sprintf("allocations in %s, diff %v", text.name, diff), allocations, 0)
+		}
+	}
+}
