@@ -76,6 +76,13 @@ func (b *board) merge(d direction) (points int) {
 	return points
 }
 
+// canMove reports whether a move toward d would change the board.
+func (b *board) canMove(d direction) bool {
+	trial := *b
+	_, changed := trial.move(d)
+	return changed
+}
+
 // dead reports whether the board has no gap and no equal neighbours.
 func (b *board) dead() bool {
 	for i, tile := range b {

@@ -17,11 +17,6 @@ var nearlyOver = board{32, 64, 1024, 1024, 16, 8, 16, 8, 8, 16, 8, 16, 16, 8, 16
 
 var testTables = sync.OnceValue(func() *tables { return newTables(&tuned) })
 
-func canMove(b board, d direction) bool {
-	_, changed := b.move(d)
-	return changed
-}
-
 // played returns the game after the given keys.
 func played(s setup, keys string) *game {
 	g := newGame(s)

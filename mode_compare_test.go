@@ -789,7 +789,7 @@ func randomMover(seed uint32) searchMover {
 	r := rand.New(rand.NewPCG(uint64(seed), 0))
 	return func(b board) direction {
 		for {
-			if d := direction(r.IntN(int(directions))); canMove(b, d) {
+			if d := direction(r.IntN(int(directions))); b.canMove(d) {
 				return d
 			}
 		}

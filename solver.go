@@ -71,8 +71,7 @@ func (s *solver) bestMove(b board, fourPercent int) (best direction, ok bool) {
 	s.expand(pack(&b), &after, &values)
 	rivals := make([]direction, 0, directions)
 	for d := range directions {
-		trial := b // the real board, as a packed one with huge tiles is not exact
-		if _, legal := trial.move(d); legal {
+		if b.canMove(d) { // the real board, as a packed one with huge tiles is not exact
 			if len(rivals) == 0 || values[d] > values[best] {
 				best = d
 			}

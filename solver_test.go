@@ -57,12 +57,12 @@ func TestALegalMoveComesBackWheneverThereIsOne(t *testing.T) {
 	for i := range 20000 {
 		b := randomBoard(r, 1+r.Intn(15), 15+r.Intn(7))
 		s.stop.Store(i%10 == 0)
-		if d, ok := s.bestMove(b, ruleSets[i%3].fourPercent); ok == b.dead() || ok && !canMove(b, d) {
+		if d, ok := s.bestMove(b, ruleSets[i%3].fourPercent); ok == b.dead() || ok && !b.canMove(d) {
 			t.Fatalf("%v: got %c, %v; want a legal move if there is one", b, d.key(), ok)
 		}
 	}
 	doomed := board{8, 16, 32, 64, 128, 256, 512, 1024, 8, 16, 32, 64, 128, 256, 512, 0}
-	if d, ok := s.bestMove(doomed, 10); !ok || !canMove(doomed, d) {
+	if d, ok := s.bestMove(doomed, 10); !ok || !doomed.canMove(d) {
 		t.Error("when every move loses, one must still be played")
 	}
 }
@@ -91,7 +91,7 @@ func TestItAvoidsAMoveThatIsSureToLose(t *testing.T) {
 		for other := range directions {
 			if ok && survives(other) && !survives(d) {
 				t.Fatalf("%v: %c loses at once", b, d.key())
-			} else if canMove(b, other) && !survives(other) && survives(d) {
+			} else if b.canMove(other) && !survives(other) && survives(d) {
 				traps++
 			}
 		}
