@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"slices"
 	"strconv"
 )
@@ -21,7 +20,7 @@ func traceInput(t *terminal, start setup, d decoder) {
 			g.press(k)
 			out = appendTrace(out, k, g)
 		case keyQuit:
-			t.end(io.EOF)
+			t.end(errQuit)
 		default:
 			t.handleControlKey(k)
 		}

@@ -4,7 +4,7 @@ import "time"
 
 // An activity is what the loop shows: a game or a replay.
 type activity interface {
-	press(k key) error                  // io.EOF quits
+	press(k key) error                  // errQuit quits
 	untilTick(blind bool) time.Duration // how long tick has nothing to do, unless the loop is woken
 	tick() error
 	view() view

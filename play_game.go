@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"io"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -34,7 +33,7 @@ func playGame(st *store, effort int, p presentation) error {
 	s.notice = ""
 	if err := s.change(st.enterScore); err == nil {
 		_ = output([]byte(s.words.farewell(s.game))) // after a hang-up no one is there
-	} else if playErr == io.EOF {
+	} else if playErr == errQuit {
 		warn(err.Error())
 	}
 	if st.saveErr != nil {
@@ -81,7 +80,7 @@ func (s *session) press(k key) error {
 	case s.asking != keyNone:
 		return s.change(func() { s.confirm(k) })
 	case k == keyQuit:
-		return io.EOF
+		return errQuit
 	}
 	return s.change(func() { s.obey(k) })
 }

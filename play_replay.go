@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"time"
 )
 
@@ -37,7 +36,7 @@ func (r *replay) press(k key) error {
 	case keySlower:
 		r.changeSpeed(-1)
 	case keyQuit:
-		return io.EOF
+		return errQuit
 	}
 	return nil
 }

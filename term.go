@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"io"
 	"math"
 	"os"
 	"os/signal"
@@ -43,7 +42,7 @@ type terminal struct {
 	terminalUse
 	interactive bool  // the keys come from a terminal
 	disturbed   bool  // the screen may no longer hold the last frame
-	ended       error // why the program has to end, once it has to; io.EOF is a plain quit
+	ended       error // why the program has to end, once it has to; errQuit is a plain quit
 	closed      bool  // no more input can come
 
 	saved    atomic.Pointer[unix.Termios] // nil outside raw mode
@@ -70,7 +69,7 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 
 // end keeps the first failure, so that callers need not check after each step.
 func (t *terminal) end(err error) {
-	if err != nil && (t.ended == nil || t.ended == io.EOF) {
+	if err != nil && (t.ended == nil || t.ended == errQuit) {
 		t.ended = err
 		if t.flowControl && t.saved.Load() != nil {
 			_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
@@ -176,7 +175,7 @@ func (t *terminal) wake() { _ = writeAll(t.wakePipe[1], []byte{0}) }
 func (t *terminal) handleControlKey(k key) {
 	switch {
 	case k == ctrlC || k == ctrlD:
-		t.end(io.EOF)
+		t.end(errQuit)
 	case !t.interactive:
 	case k == ctrlL:
 		t.disturbed = true
@@ -251,7 +250,7 @@ func (t *terminal) read() {
 	case n > 0:
 		t.unread = t.buffer[:n]
 	case err == nil || err == unix.EIO && t.interactive: // EIO is a hang-up
-		t.close(io.EOF)
+		t.close(errQuit)
 	case err != unix.EINTR && err != unix.EAGAIN:
 		t.close(errors.New("cannot read keys: " + err.Error()))
 	}

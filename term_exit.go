@@ -1,13 +1,16 @@
 package main
 
 import (
-	"io"
+	"errors"
 	"os"
 	"os/signal"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+// errQuit is the ordinary way to end: the player has quit, or the input has ended.
+var errQuit = errors.New("quit")
 
 // An exitError ends the program with a status of its own.
 type exitError struct {
@@ -21,7 +24,7 @@ func killedBy(s unix.Signal) error { return exitError{status: 128 + int(s)} }
 
 // exit reports err and ends the program.
 func exit(err error) {
-	if err == nil || err == io.EOF {
+	if err == nil || err == errQuit {
 		os.Exit(0)
 	}
 	if err == killedBy(unix.SIGINT) {
