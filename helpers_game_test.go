@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/rand"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -52,4 +53,14 @@ func playableKeys(s setup, r *rand.Rand, alphabet string, n int) string {
 func samePosition(a, b *game) bool {
 	return a.setup == b.setup && a.board == b.board && a.score == b.score && a.random == b.random &&
 		len(a.history) == len(b.history) && a.helped == b.helped
+}
+
+// boardIn reads the board off an 80x24 screen.
+func boardIn(screen string) (b board) {
+	rows := strings.Split(screen, "\n")
+	for i := range b {
+		row := padRight(rows[4+i/side*4], 80)
+		b[i], _ = strconv.Atoi(strings.Trim(row[23+i%side*9:][:7], " []"))
+	}
+	return b
 }

@@ -156,16 +156,6 @@ func (p *pty) seeBoard(g *game) *pty {
 	return p.see("Score " + decimal(g.score) + " ")
 }
 
-// boardIn reads the board off an 80x24 screen.
-func boardIn(screen string) (b board) {
-	rows := strings.Split(screen, "\n")
-	for i := range b {
-		row := padRight(rows[4+i/side*4], 80)
-		b[i], _ = strconv.Atoi(strings.Trim(row[23+i%side*9:][:7], " []"))
-	}
-	return b
-}
-
 func (p *pty) awaitRawMode() *pty {
 	eventually(p.t, func() bool { return p.settings().Lflag&unix.ECHO == 0 }, func() string { return "echo stays on" })
 	return p
