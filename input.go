@@ -27,6 +27,7 @@ const (
 	keyAuto   key = 'p'
 	keyFaster key = '+'
 	keySlower key = '-'
+	keyScores key = 't'
 	keyQuit   key = 'q'
 
 	ctrlC         key = 0x03
@@ -138,7 +139,7 @@ func (d *decoder) bind(r rune) key {
 		return direction(i).key()
 	}
 	switch k := key(c); k {
-	case keyUndo, keyNew, keyYes, keyHint, keyAuto, keyFaster, keySlower, keyQuit,
+	case keyUndo, keyNew, keyYes, keyHint, keyAuto, keyFaster, keySlower, keyScores, keyQuit,
 		ctrlC, ctrlD, ctrlL, ctrlZ, ctrlBackslash:
 		return k
 	}

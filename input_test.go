@@ -23,7 +23,7 @@ func decodeAll(d *decoder, input string) string {
 
 var keyCases = []struct{ name, input, want string }{
 	{"letters", "wasdijklWASDIJKL", "ijklijklijklijkl"},
-	{"commands", "uUnNyY?pP+-qQ\x03\x04\x0c\x1a\x1c", "uunnyy?pp+-qq\x03\x04\x0c\x1a\x1c"},
+	{"commands", "uUnNyY?pP+-tTqQ\x03\x04\x0c\x1a\x1c", "uunnyy?pp+-ttqq\x03\x04\x0c\x1a\x1c"},
 	{"capitals are not arrows", "BD", ".l"},
 	{"arrows", "\x1b[A\x1b[D\x1b[B\x1b[C", "ijkl"},
 	{"application cursor mode", "\x1bOA\x1bOD\x1bOB\x1bOC", "ijkl"},
@@ -69,7 +69,7 @@ func FuzzDecoder(f *testing.F) {
 		for next, want := range map[string]string{"\x03": "\x03", "\x1b[201~\x1b[Aｓ": "ik"} {
 			var d decoder
 			keys := decodeAll(&d, input+"   ")
-			wantEqual(t, "unknown keys", strings.Trim(keys, ".!ijkluny?p+-q\x03\x04\x0c\x1a\x1c"), "")
+			wantEqual(t, "unknown keys", strings.Trim(keys, ".!ijkluny?p+-tq\x03\x04\x0c\x1a\x1c"), "")
 			wantEqual(t, strconv.Quote(next)+" after it", decodeAll(&d, next), want)
 		}
 	})

@@ -85,7 +85,7 @@ func (l *loop) press(k key) {
 		l.end(l.activity.press(k))
 	}
 	// As in the original, a game key gets a frame even if it changes nothing.
-	gameKey := k != keyOther && k != ctrlL && k != ctrlZ
+	gameKey := k != keyOther && k != keyScores && k != ctrlL && k != ctrlZ
 	l.stale = l.stale || l.ended == nil && (gameKey || l.activity.view() != l.shown)
 	if l.stale && !l.fullScreen {
 		l.draw("") // plain frames are a record, so none is skipped

@@ -87,7 +87,7 @@ func (s *session) press(k key) error {
 
 func (s *session) obey(k key) {
 	wasRunning, over := s.running, s.game.board.dead()
-	s.running = wasRunning && (k == keyFaster || k == keySlower || k == keyYes || k == keyOther) // all else stops autoplay
+	s.running = wasRunning && (k == keyFaster || k == keySlower || k == keyYes || k == keyScores || k == keyOther) // all else stops autoplay
 	switch k {
 	case keyUp, keyLeft, keyDown, keyRight:
 		if !wasRunning { // or else it was meant for an earlier board
