@@ -53,13 +53,14 @@ func TestDiffKeepsToItsByteBudget(t *testing.T) {
 }
 
 func TestAFrameFitsOnePacket(t *testing.T) {
+	const roomForQuery = 12 // which goes out in the same write
 	worst := view{board: crowded, newest: 12, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
 		hint: keyLeft, saveErr: fileError{"standard.game", errors.New("no space left on device")}}
 	for _, d := range displays {
 		for _, text := range []*language{&english, &chinese} {
 			s := testScreen(d, text, 80, 24)
 			for _, v := range append(randomViews(1, 300, false), worst) {
-				if n := len(s.frame(v, false)) + len(statusQuery); n > 1400 {
+				if n := len(s.frame(v, false)) + roomForQuery; n > 1400 {
 					t.Fatalf("%+v: %d bytes for %v, want at most 1400", d, n, v.board)
 				}
 			}
