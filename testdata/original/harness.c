@@ -2,7 +2,7 @@
  * be scripted without an edit: the seed is $SEED, the end of input ends it,
  * `clear` prints what it prints on xterm, and sleeping takes no time.
  *
- * The other end of $HARNESS_REPORT and $HARNESS_PROOF is mode_compare_test.go.
+ * The other end of $HARNESS_REPORT and $HARNESS_PROOF is compare_test.go.
  * It defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy compiles with them. */
 #define _DEFAULT_SOURCE 1
 #include <stdio.h>
