@@ -108,20 +108,6 @@ func (c *comparison) compare(source string) bool {
 	return true
 }
 
-// Building the copy
-
-// Running the two programs
-
-// Finding differences
-
-// The proof
-
-// Shortening a finding
-
-// Reporting
-
-// Recording
-
 func recordingPath(seed uint32) string { return "testdata/original/" + decimal(seed) }
 
 func (c *comparison) record() {
