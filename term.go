@@ -91,16 +91,6 @@ func (t *terminal) enter() {
 	t.takeScreen()
 }
 
-// catchSignals catches those that end a program, and some more. Any that was
-// ignored at the start stays so.
-func catchSignals(signals chan<- os.Signal, more ...os.Signal) {
-	for _, s := range append(more, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT) {
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
-}
-
 func (t *terminal) takeScreen() {
 	t.disturbed = true
 	if t.saved.Load() == nil {
@@ -149,27 +139,6 @@ func (t *terminal) leave(canWrite bool) {
 	}
 	signal.Stop(t.signals) // so that kill works on a suspended game
 }
-
-// forwardSignals hands signals to wait. After one that ends the program, it is
-// the watchdog: the main goroutine exits first, unless it is stuck on a disk or
-// on a terminal that takes nothing.
-func (t *terminal) forwardSignals() {
-	for received := range t.signals {
-		s := received.(unix.Signal)
-		_ = writeAll(t.wakePipe[1], []byte{byte(s)})
-		if s != unix.SIGWINCH && s != unix.SIGCONT {
-			if t.paced {
-				time.Sleep(answerPatience)
-			}
-			time.Sleep(time.Second)
-			t.leave(hasRoom(stdout, 0))
-			exit(killedBy(s))
-		}
-	}
-}
-
-// wake ends a wait, from any goroutine.
-func (t *terminal) wake() { _ = writeAll(t.wakePipe[1], []byte{0}) }
 
 // handleControlKey does what raw mode keeps the kernel from doing.
 func (t *terminal) handleControlKey(k key) {
@@ -228,21 +197,6 @@ func (t *terminal) wait(timeout time.Duration, untilRoom bool) {
 func (t *terminal) close(err error) {
 	t.closed = true
 	t.end(err)
-}
-
-func (t *terminal) handleSignals() {
-	n, _ := unix.Read(t.wakePipe[0], t.buffer[:])
-	for _, number := range t.buffer[:max(n, 0)] {
-		switch s := unix.Signal(number); s {
-		case 0:
-		case unix.SIGWINCH:
-			t.disturbed = true
-		case unix.SIGCONT: // a shell may have had the terminal meanwhile
-			t.takeScreen()
-		default:
-			t.end(killedBy(s))
-		}
-	}
 }
 
 func (t *terminal) read() {
