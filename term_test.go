@@ -5,16 +5,10 @@ package main
 import (
 	"fmt"
 	"math/rand"
-	"net"
 	"os"
-	"os/exec"
-	account "os/user"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -195,8 +189,6 @@ func TestASerialLineKeepsItsFormat(t *testing.T) {
 	wantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
 }
 
-const overSSH = "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22"
-
 // Each step is a time in milliseconds and an event: the caller asks, or wants to
 // ask but gets no query; an answer comes; a frame is free to go, or is held.
 func TestPacingRule(t *testing.T) {
@@ -325,118 +317,6 @@ func TestATerminalThatDoesNotAnswerStillPlaysAndQuits(t *testing.T) {
 			p.send("q").wantExit(0)
 		})
 	}
-}
-
-// An sshServer is a real OpenSSH server on loopback, with a key for each of two guests.
-type sshServer struct {
-	*user
-	address string
-}
-
-// startSSH takes the options for a guest's line in authorized_keys.
-func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServer {
-	sshd, keygen, u := need(t, "sshd"), need(t, "ssh-keygen"), newUser(t)
-	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {
-		t.Skip("as root, sshd needs the folder /run/sshd")
-	}
-	for _, name := range []string{"host", "probe", "guest1", "guest2"} {
-		check(t, u.command(keygen, "-q", "-t", "ed25519", "-N", "", "-f", name+".key").Run())
-	}
-	authorized := readFile(t, u.home+"/probe.key.pub")
-	for _, guest := range []string{"guest1", "guest2"} {
-		authorized += keyOptions(u.home, guest) + " " + readFile(t, u.home+"/"+guest+".key.pub")
-	}
-	writeFile(t, u.home+"/known", "game "+readFile(t, u.home+"/host.key.pub"))
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	s := sshServer{u, listener.Addr().String()}
-	listener.Close()
-	config := writeFile(t, u.home+"/sshd_config", "ListenAddress "+s.address+"\nHostKey "+u.home+"/host.key\nAuthorizedKeysFile "+
-		writeFile(t, u.home+"/authorized", authorized)+"\nPidFile none\nStrictModes no\nAuthenticationMethods publickey\nPermitUserRC no\nSetEnv HOME="+u.home+"\n")
-	server := u.command(sshd, "-D", "-f", config, "-E", u.home+"/log")
-	check(t, server.Start())
-	t.Cleanup(func() { server.Process.Kill(); server.Wait() })
-	log := func() string { text, _ := os.ReadFile(u.home + "/log"); return string(text) }
-	eventually(t, func() bool { return strings.Contains(log(), "Server listening") }, log)
-	if got := pipeThrough(t, s.login("probe", "-T", "true"), ""); got.status != 0 && os.Getenv("CI") == "" {
-		t.Skipf("this account cannot log in here: %s%s", got.stderr, log())
-	}
-	return s
-}
-
-func noKeyOptions(_, _ string) string { return "pty" }
-
-func (s sshServer) login(guest, terminal string, command ...string) *exec.Cmd {
-	me, err := account.Current()
-	check(s.t, err)
-	host, port, _ := net.SplitHostPort(s.address)
-	return s.command(need(s.t, "ssh"), append([]string{terminal, "-F", "none", "-i", guest + ".key", "-p", port, "-l", me.Username, "-o", "BatchMode=yes",
-		"-o", "IdentitiesOnly=yes", "-o", "HostKeyAlias=game", "-o", "UserKnownHostsFile=" + s.home + "/known", host}, command...)...)
-}
-
-// through returns the server as reached by a relay, for one connection.
-func (s sshServer) through(l link) sshServer {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(s.t, err)
-	s.t.Cleanup(func() { listener.Close() })
-	go func() {
-		client, err := listener.Accept()
-		if err != nil {
-			return
-		}
-		defer client.Close()
-		server, err := net.Dial("tcp", s.address)
-		if err != nil {
-			return
-		}
-		defer server.Close()
-		go l.carry(server, func(data []byte) { client.Write(data) })
-		l.carry(client, func(data []byte) { server.Write(data) })
-	}()
-	return sshServer{s.user, listener.Addr().String()}
-}
-
-func TestOverOpenSSH(t *testing.T) {
-	s := startSSH(t, noKeyOptions)
-	login := func() *pty { return onPTY(t, s.login("guest1", "-t", binary)).see("q quit") }
-	s.plant("")
-	first := login().send("\x1b[Dsd").seeBoard(played(seed42, "jkl"))
-	wantText(t, first.output(), statusQuery)
-	first.cmd.Process.Kill()
-	second := login().seeBoard(played(seed42, "jkl")).send("w").seeBoard(played(seed42, "jkli"))
-
-	// A link that goes silent leaves the old game running.
-	second.cmd.Process.Signal(syscall.SIGSTOP)
-	login().seeBoard(played(seed42, "jkli")).send("uq").wantExit(0)
-	second.cmd.Process.Signal(syscall.SIGCONT)
-	wantText(t, second.send("a").wantExit(1).output(), "taken over")
-	wantFile(t, s.state("original.game"), header42+"jkliu")
-
-	got := pipeThrough(t, s.login("guest1", "-T", binary), "aq")
-	if !strings.Contains(got.stderr, "ssh -t") || !strings.Contains(got.stdout, "+---") || strings.Contains(got.stdout, "\x1b") || got.status != 0 {
-		t.Errorf("without -t: got %+v, want advice and plain frames", got)
-	}
-}
-
-func TestTheGuestRecipe(t *testing.T) {
-	s := startSSH(t, func(home, guest string) string {
-		options := regexp.MustCompile(`(?m)^(restrict.*` + guest + `.*") ssh-`).FindStringSubmatch(readFile(t, "docs/ssh.md"))[1]
-		return strings.NewReplacer("/usr/local/bin/2048", binary, "/home/play", home).Replace(options)
-	})
-	file := func(guest string) string { return s.home + "/" + guest + "/2048/original.game" }
-	writeFile(t, file("guest1"), header42)
-	one := onPTY(t, s.login("guest1", "-t")).see("q quit").send("a").seeBoard(played(seed42, "j"))
-	two := onPTY(t, s.login("guest2", "-t", "--", "--save", "mine;", "touch", "mine")).see("Score 0").send("asdw")
-	one.send("s").seeBoard(played(seed42, "jk"))
-	two.send("q").wantExit(0)
-	one.send("dq").wantExit(0)
-	wantFile(t, file("guest1"), header42+"jkl")
-	g, err := parseGame("", readFile(t, file("guest2")))
-	check(t, err)
-	wantText(t, two.output(), english.farewell(g)[:20])
-	wantEqual(t, "the second guest has a game of their own", g.seed != 42 && len(g.history) > 0, true)
-	made, _ := filepath.Glob(s.home + "/mine*")
-	wantEqual(t, "files from the guest's command", len(made), 0)
 }
 
 // lag plays some keys, and returns the time from the last one to the last byte.

@@ -1,0 +1,54 @@
+//go:build linux
+
+package main
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestOverOpenSSH(t *testing.T) {
+	s := startSSH(t, noKeyOptions)
+	login := func() *pty { return onPTY(t, s.login("guest1", "-t", binary)).see("q quit") }
+	s.plant("")
+	first := login().send("\x1b[Dsd").seeBoard(played(seed42, "jkl"))
+	wantText(t, first.output(), statusQuery)
+	first.cmd.Process.Kill()
+	second := login().seeBoard(played(seed42, "jkl")).send("w").seeBoard(played(seed42, "jkli"))
+
+	// A link that goes silent leaves the old game running.
+	second.cmd.Process.Signal(syscall.SIGSTOP)
+	login().seeBoard(played(seed42, "jkli")).send("uq").wantExit(0)
+	second.cmd.Process.Signal(syscall.SIGCONT)
+	wantText(t, second.send("a").wantExit(1).output(), "taken over")
+	wantFile(t, s.state("original.game"), header42+"jkliu")
+
+	got := pipeThrough(t, s.login("guest1", "-T", binary), "aq")
+	if !strings.Contains(got.stderr, "ssh -t") || !strings.Contains(got.stdout, "+---") || strings.Contains(got.stdout, "\x1b") || got.status != 0 {
+		t.Errorf("without -t: got %+v, want advice and plain frames", got)
+	}
+}
+
+func TestTheGuestRecipe(t *testing.T) {
+	s := startSSH(t, func(home, guest string) string {
+		options := regexp.MustCompile(`(?m)^(restrict.*` + guest + `.*") ssh-`).FindStringSubmatch(readFile(t, "docs/ssh.md"))[1]
+		return strings.NewReplacer("/usr/local/bin/2048", binary, "/home/play", home).Replace(options)
+	})
+	file := func(guest string) string { return s.home + "/" + guest + "/2048/original.game" }
+	writeFile(t, file("guest1"), header42)
+	one := onPTY(t, s.login("guest1", "-t")).see("q quit").send("a").seeBoard(played(seed42, "j"))
+	two := onPTY(t, s.login("guest2", "-t", "--", "--save", "mine;", "touch", "mine")).see("Score 0").send("asdw")
+	one.send("s").seeBoard(played(seed42, "jk"))
+	two.send("q").wantExit(0)
+	one.send("dq").wantExit(0)
+	wantFile(t, file("guest1"), header42+"jkl")
+	g, err := parseGame("", readFile(t, file("guest2")))
+	check(t, err)
+	wantText(t, two.output(), english.farewell(g)[:20])
+	wantEqual(t, "the second guest has a game of their own", g.seed != 42 && len(g.history) > 0, true)
+	made, _ := filepath.Glob(s.home + "/mine*")
+	wantEqual(t, "files from the guest's command", len(made), 0)
+}
