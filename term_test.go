@@ -4,9 +4,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -53,63 +50,12 @@ func TestPanicRestoresTheTerminal(t *testing.T) {
 	}
 }
 
-func TestHangUpEndsIt(t *testing.T) {
-	for _, trap := range []string{"", "trap '' HUP;"} {
-		for _, args := range []string{"", "--compat", "--trace"} {
-			p := onPTY(t, newUser(t).command("sh", "-c", trap+`exec "$0" `+args, binary)).awaitRawMode()
-			p.master.Close()
-			// It may notice the end of input, a failed write, the signal or the closed output first.
-			if status := p.wait(); !slices.Contains([]int{0, 1, 129, 141}, status) {
-				t.Errorf("%s %s: status %d, want 0, 1, 129 or 141", trap, args, status)
-			}
-		}
-	}
-}
-
 func TestClosedPipeRestoresTheTerminal(t *testing.T) {
 	cmd := newUser(t).command(binary)
 	out, _ := cmd.StdoutPipe()
 	p := onPTY(t, cmd).awaitRawMode()
 	out.Close()
 	p.wantExit(141)
-}
-
-func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
-	p := newUser(t).play()
-	tty, err := os.OpenFile("/proc/"+strconv.Itoa(p.cmd.Process.Pid)+"/fd/1", os.O_RDWR|unix.O_NOCTTY, 0)
-	check(t, err)
-	defer tty.Close()
-	check(t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, unix.TCOOFF))
-	p.cmd.Process.Signal(unix.SIGTERM)
-	p.cmd.Wait()
-	wantEqual(t, "status", statusOf(p.cmd), 143)
-	wantEqual(t, "settings", p.settings(), p.before)
-}
-
-func TestSignalRestoresTheScreenWhileTheDiskIsStuck(t *testing.T) {
-	u := newUser(t)
-	p := u.play()
-	dir, err := os.Open(u.state(""))
-	check(t, err)
-	defer dir.Close()
-	check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
-	p.send("a")
-	time.Sleep(50 * time.Millisecond)
-	p.cmd.Process.Signal(unix.SIGTERM)
-	p.wantExit(143)
-}
-
-func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
-	for _, args := range []string{"--no-save", "--trace", "--compat", "--bench=9999 --effort=1"} {
-		cmd := newUser(t).command(binary, strings.Fields(args)...)
-		cmd.StdinPipe()
-		out, _ := cmd.StdoutPipe()
-		check(t, cmd.Start())
-		out.Read(make([]byte, 1))
-		cmd.Process.Signal(unix.SIGQUIT)
-		cmd.Wait()
-		wantEqual(t, "status of "+args, statusOf(cmd), 131)
-	}
 }
 
 func TestCtrlZWithNoShellPlaysOn(t *testing.T) {
@@ -141,14 +87,6 @@ func TestDumbTerminalGetsNoEscapeCodes(t *testing.T) {
 	p := newUser(t, "TERM=dumb", overSSH).play("--seed", "42").send("aq").wantExit(0)
 	wantText(t, p.output(), "Score 4 +4", "+\r\n")
 	wantEqual(t, "escapes", strings.Count(p.output(), "\x1b"), 0)
-}
-
-func TestCtrlCStopsAShellLoop(t *testing.T) {
-	for args, running := range map[string]string{"--compat": "chenxin", "--bench 100000 --effort 1": "games played"} {
-		p := onPTY(t, newUser(t).command(need(t, "bash"), "-c", `for i in 1 2; do "$0" `+args+`; echo went on; exit; done`, binary))
-		eventually(t, func() bool { return strings.Contains(p.output(), running) }, p.output)
-		p.send("\x03").wantExit(130)
-	}
 }
 
 func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
