@@ -66,7 +66,8 @@ func (b *board) slide(d direction) {
 func (b *board) merge(d direction) (points int) {
 	for _, line := range &lines[d] {
 		for i := range side - 1 {
-			if near, far := line[i], line[i+1]; b[near] != 0 && b[near] == b[far] {
+			near, far := line[i], line[i+1]
+			if b[near] != 0 && b[near] == b[far] {
 				b[near] *= 2
 				b[far] = 0
 				points += b[near]
@@ -85,8 +86,10 @@ func (b *board) canMove(d direction) bool {
 
 // dead reports whether the board has no gap and no equal neighbours.
 func (b *board) dead() bool {
-	for i, tile := range b {
-		if tile == 0 || i%side > 0 && tile == b[i-1] || i >= side && tile == b[i-side] {
+	for cell, tile := range b {
+		equalsLeft := cell%side > 0 && tile == b[cell-1]
+		equalsAbove := cell >= side && tile == b[cell-side]
+		if tile == 0 || equalsLeft || equalsAbove {
 			return false
 		}
 	}
@@ -106,4 +109,9 @@ func (b *board) sum() (total int) {
 func rank(tile int) int { return bits.Len(uint(tile) >> 1) }
 
 // tileOfRank is the inverse of rank.
-func tileOfRank(r int) int { return 1 << r &^ 1 }
+func tileOfRank(r int) int {
+	if r == 0 {
+		return 0
+	}
+	return 1 << r
+}

@@ -2,10 +2,12 @@ package main
 
 import (
 	"errors"
+	"math"
 	"strings"
 	"unicode"
 )
 
+// The rules say how a game starts, which tiles come, and what scores.
 type rules struct {
 	name        string
 	startTiles  int
@@ -35,7 +37,9 @@ type setup struct {
 	start board // all empty when the seed deals the first tiles
 }
 
-// parseRules and parseBoard also serve the command line.
+// dealt reports whether the first tiles come from the seed.
+func (s setup) dealt() bool { return s.start == board{} }
+
 func parseRules(word string) (rules, error) {
 	for _, r := range ruleSets {
 		if strings.EqualFold(word, r.name) {
@@ -47,15 +51,13 @@ func parseRules(word string) (rules, error) {
 
 // parseBoard takes the cells as people copy them from programs and tables.
 func parseBoard(text string) (board, error) {
-	const largestTile = 131072
-	between := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",;/|[]{}()，；、｜", r) }
 	var tiles []int
-	for _, word := range strings.FieldsFunc(text, between) {
-		tile, err := parseNumber(word, 0, largestTile)
-		if word != "." && word != "_" && (err != nil || tile == 1 || tile&(tile-1) != 0) {
-			return board{}, errors.New(quote(word) + " is not 0, . or a power of two from 2 to " + decimal(largestTile))
+	for _, word := range strings.FieldsFunc(text, separatesCells) {
+		tile, err := parseCell(word)
+		if err != nil {
+			return board{}, err
 		}
-		tiles = append(tiles, int(tile))
+		tiles = append(tiles, tile)
 	}
 	switch {
 	case len(tiles) != cells:
@@ -65,3 +67,23 @@ func parseBoard(text string) (board, error) {
 	}
 	return board(tiles), nil
 }
+
+func separatesCells(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune(",;/|[]{}()，；、｜", r)
+}
+
+func parseCell(word string) (tile int, err error) {
+	const largestTile = 131072
+	if word == "." || word == "_" {
+		return 0, nil
+	}
+	number, err := parseNumber(word, 0, largestTile)
+	tile = int(number)
+	if err != nil || tile != tileOfRank(rank(tile)) {
+		allowed := "0, . or a power of two from 2 to " + decimal(largestTile)
+		return 0, errors.New(quote(word) + " is not " + allowed)
+	}
+	return tile, nil
+}
+
+func parseSeed(word string) (uint32, error) { return parseNumber(word, 0, math.MaxUint32) }

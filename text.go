@@ -18,7 +18,8 @@ func decimal[N int | uint32](n N) string {
 func parseNumber(word string, least, most uint32) (uint32, error) {
 	n, err := strconv.ParseUint(word, 10, 32)
 	if err != nil || uint32(n) < least || uint32(n) > most {
-		return 0, errors.New(quote(word) + " is not a number from " + decimal(least) + " to " + decimal(most))
+		allowed := "a number from " + decimal(least) + " to " + decimal(most)
+		return 0, errors.New(quote(word) + " is not " + allowed)
 	}
 	return uint32(n), nil
 }
@@ -35,14 +36,20 @@ func notOneOf(word string, choices []string) error {
 
 // isWide reports whether r is Chinese text, which every terminal gives two columns.
 func isWide(r rune) bool {
-	return '、' <= r && r <= '〕' || '一' <= r && r <= '鿿' || '！' <= r && r <= '～'
+	punctuation := '、' <= r && r <= '〕'
+	ideograph := '一' <= r && r <= '鿿'
+	fullWidthASCII := '！' <= r && r <= '～'
+	return punctuation || ideograph || fullWidthASCII
 }
 
 // isNarrow reports whether r is printable ASCII, or a letter of one column.
-// Wide letters start at U+2E80, apart from one Korean block.
 func isNarrow(r rune) bool {
-	korean := 0x1100 <= r && r <= 0x11ff
-	return ' ' <= r && r <= '~' || r < 0x2e80 && !korean && unicode.IsLetter(r)
+	if ' ' <= r && r <= '~' {
+		return true
+	}
+	eastAsian := r >= 0x2e80
+	koreanJamo := 0x1100 <= r && r <= 0x11ff
+	return unicode.IsLetter(r) && !eastAsian && !koreanJamo
 }
 
 func runeWidth(r rune) int {
@@ -59,7 +66,10 @@ func textWidth(s string) (columns int) {
 	return columns
 }
 
-func padding(s string, width int) string  { return strings.Repeat(" ", max(0, width-textWidth(s))) }
+func padding(s string, width int) string {
+	return strings.Repeat(" ", max(0, width-textWidth(s)))
+}
+
 func padLeft(s string, width int) string  { return padding(s, width) + s }
 func padRight(s string, width int) string { return s + padding(s, width) }
 
@@ -86,8 +96,9 @@ func cutLine(s string, width int) (line, rest string) {
 
 // quote shows a word from a file or an argument, cut short if it is long.
 func quote(word string) string {
+	const widest = 40
 	word = printable(word)
-	if line, rest := cutLine(word, 40); rest != "" {
+	if line, rest := cutLine(word, widest); rest != "" {
 		word = line + "..."
 	}
 	return `"` + word + `"`
