@@ -1,8 +1,9 @@
 package main
 
-import "slices"
-
 const winningTile = 2048
+
+// helpMark stands among a game's keys where the solver first helped.
+const helpMark = '?'
 
 // A step is a move and the position before it, kept small because a game can
 // have over 100,000 of them.
@@ -14,33 +15,54 @@ type step struct {
 	move   direction
 }
 
+// board is the board before the move.
+func (s *step) board() (b board) {
+	for cell, r := range &s.ranks {
+		b[cell] = tileOfRank(int(r))
+	}
+	return b
+}
+
 // A result is what the scores say of a game.
 type result struct{ score, largest, moves, undos int }
 
+// A game is a setup and what has been played on it.
 type game struct {
 	setup
-	board    board
-	score    int
-	newest   int // the cell of the last move's new tile, or -1
-	random   stream
-	history  []step
-	journal  []byte // a letter for each move, undo and first help, until someone takes them
-	undos    int
-	kept     result // the result at the first help, or else the best game over that was undone
+	board   board
+	score   int
+	newest  int // the cell of the last move's new tile, or -1
+	random  stream
+	history []step // the moves that have not been undone
+	journal []byte // a letter for each move, undo and first help, until someone takes them
+
+	undos        int
+	undoneEnding result // the best game over that was undone
+
 	helped   bool
-	ownMoves int // how much of history is from before the help
+	atHelp   result // as it stood when the solver first helped
+	ownMoves int    // how much of history is from before that
 }
 
 func newGame(s setup) *game {
 	// Room that is never touched costs no memory, whereas growing leaves garbage.
-	g := &game{history: make([]step, 0, 1<<13)}
+	const longGame = 8192 // moves
+	g := &game{history: make([]step, 0, longGame)}
 	g.reset(s)
 	return g
 }
 
+// reset starts another game in this one's memory.
 func (g *game) reset(s setup) {
-	*g = game{setup: s, board: s.start, newest: -1, random: newStream(s.seed), history: g.history[:0], journal: g.journal[:0]}
-	if g.board == (board{}) {
+	*g = game{
+		setup:   s,
+		board:   s.start,
+		newest:  -1,
+		random:  newStream(s.seed),
+		history: g.history[:0],
+		journal: g.journal[:0],
+	}
+	if s.dealt() {
 		g.deal()
 	}
 	if g.rules.scoresSum {
@@ -50,7 +72,8 @@ func (g *game) reset(s setup) {
 
 // deal clears the board and places the starting tiles.
 func (g *game) deal() {
-	g.board, g.history, g.journal = board{}, g.history[:0], g.journal[:0]
+	g.board = board{}
+	g.history, g.journal = g.history[:0], g.journal[:0]
 	for range g.rules.startTiles {
 		g.addTile()
 	}
@@ -72,9 +95,10 @@ func (g *game) addTile() (cell int) {
 
 // move plays d, and reports whether that changed the board.
 func (g *game) move(d direction) bool {
-	before := step{score: int32(g.score), drawn: int32(g.random.drawn), newest: int8(g.newest), move: d}
-	for i, tile := range &g.board {
-		before.ranks[i] = uint8(rank(tile))
+	before := step{move: d, score: int32(g.score), drawn: int32(g.random.drawn)}
+	before.newest = int8(g.newest)
+	for cell, tile := range &g.board {
+		before.ranks[cell] = uint8(rank(tile))
 	}
 	points, changed := g.board.move(d)
 	if !changed {
@@ -96,13 +120,12 @@ func (g *game) undo() bool {
 		return false
 	}
 	if g.board.dead() {
-		g.kept = g.result()
+		g.undoneEnding = g.result()
 	}
 	before := g.lastStep()
-	for i, r := range &before.ranks {
-		g.board[i] = tileOfRank(int(r))
-	}
-	g.score, g.newest = int(before.score), int(before.newest)
+	g.board = before.board()
+	g.score = int(before.score)
+	g.newest = int(before.newest)
 	g.random.rewind(int(before.drawn))
 	g.history = g.history[:len(g.history)-1]
 	g.ownMoves = min(g.ownMoves, len(g.history))
@@ -121,22 +144,26 @@ func (g *game) press(k key) bool {
 
 // markHelped freezes the result: what the solver adds is not the player's.
 func (g *game) markHelped() {
-	if !g.helped {
-		g.kept, g.ownMoves = g.result(), len(g.history)
-		g.journal = append(g.journal, byte(keyHint))
-		g.helped = true
+	if g.helped {
+		return
 	}
+	g.atHelp = g.result()
+	g.ownMoves = len(g.history)
+	g.helped = true
+	g.journal = append(g.journal, helpMark)
 }
 
-// result is the game as it stands, unless it once ended higher.
+// result is the game as it stands, unless it was helped or once ended higher.
 func (g *game) result() result {
-	switch {
-	case g.helped:
-		return g.kept
-	case g.kept.score > g.score:
-		return result{g.kept.score, g.kept.largest, g.kept.moves, g.undos}
+	if g.helped {
+		return g.atHelp
 	}
-	return result{g.score, g.board.largest(), len(g.history), g.undos}
+	r := result{score: g.score, largest: g.board.largest(), moves: len(g.history)}
+	if g.undoneEnding.score > r.score {
+		r = g.undoneEnding
+	}
+	r.undos = g.undos
+	return r
 }
 
 func (g *game) lastStep() *step { return &g.history[len(g.history)-1] }
@@ -151,6 +178,9 @@ func (g *game) lastPoints() int {
 
 // justWon reports whether the last move made the first 2048.
 func (g *game) justWon() bool {
-	return len(g.history) > 0 && g.board.largest() >= winningTile &&
-		int(slices.Max(g.lastStep().ranks[:])) < rank(winningTile)
+	if len(g.history) == 0 {
+		return false
+	}
+	before := g.lastStep().board()
+	return before.largest() < winningTile && g.board.largest() >= winningTile
 }
