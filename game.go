@@ -34,7 +34,7 @@ type game struct {
 	newest  int // the cell of the last move's new tile, or -1
 	random  stream
 	history []step // the moves that have not been undone
-	journal []byte // a letter for each move, undo and first help, until someone takes them
+	keys    []byte // a letter for every move and undo so far, and the helpMark
 
 	undos        int
 	undoneEnding result // the best game over that was undone
@@ -60,7 +60,7 @@ func (g *game) reset(s setup) {
 		newest:  -1,
 		random:  newStream(s.seed),
 		history: g.history[:0],
-		journal: g.journal[:0],
+		keys:    g.keys[:0],
 	}
 	if s.dealt() {
 		g.deal()
@@ -73,7 +73,7 @@ func (g *game) reset(s setup) {
 // deal clears the board and places the starting tiles.
 func (g *game) deal() {
 	g.board = board{}
-	g.history, g.journal = g.history[:0], g.journal[:0]
+	g.history, g.keys = g.history[:0], g.keys[:0]
 	for range g.rules.startTiles {
 		g.addTile()
 	}
@@ -104,7 +104,7 @@ func (g *game) move(d direction) bool {
 	if !changed {
 		return false
 	}
-	g.journal = append(g.journal, moveLetters[d])
+	g.keys = append(g.keys, moveLetters[d])
 	g.history = append(g.history, before)
 	g.newest = g.addTile()
 	if g.rules.scoresSum {
@@ -129,7 +129,7 @@ func (g *game) undo() bool {
 	g.random.rewind(int(before.drawn))
 	g.history = g.history[:len(g.history)-1]
 	g.ownMoves = min(g.ownMoves, len(g.history))
-	g.journal = append(g.journal, byte(keyUndo))
+	g.keys = append(g.keys, byte(keyUndo))
 	g.undos++
 	return true
 }
@@ -150,7 +150,7 @@ func (g *game) markHelped() {
 	g.atHelp = g.result()
 	g.ownMoves = len(g.history)
 	g.helped = true
-	g.journal = append(g.journal, helpMark)
+	g.keys = append(g.keys, helpMark)
 }
 
 // result is the game as it stands, unless it was helped or once ended higher.

@@ -124,7 +124,7 @@ func BenchmarkMemory(b *testing.B) {
 	}
 	long := newGame(seed42)
 	newSolver(testTables(), 3).playOut(long)
-	keys := string(long.journal[:1000]) + strings.Repeat(strings.Repeat("u", 500)+string(long.journal[500:1000]), 38)
+	keys := string(long.keys[:1000]) + strings.Repeat(strings.Repeat("u", 500)+string(long.keys[500:1000]), 38)
 	u.plant("")
 	p := onPTY(b, u.command(release)).see("q quit")
 	fmt.Printf("1,000 moves in one game: %d KiB\n", typeSlowly(p, keys[:1000]).procValue("status", "VmHWM"))

@@ -13,7 +13,7 @@ func traceInput(t *terminal, start setup, d decoder) {
 	for t.ended == nil {
 		if len(t.unread) == 0 {
 			t.write(out)
-			out, g.journal = out[:0], g.journal[:0] // no file takes the journal
+			out = out[:0]
 		}
 		switch k := d.feed(t.readByte()); k {
 		case keyUp, keyLeft, keyDown, keyRight, keyUndo:

@@ -13,6 +13,7 @@ import (
 type store struct {
 	game     *game
 	file     *gameFile // nil if the game has none
+	filed    int       // how many of the game's keys the file has been given
 	saveErr  error     // why the disk is behind the game
 	replaced []replacedGame
 	troubles []trouble
@@ -84,18 +85,27 @@ func (s *store) openScored() error {
 // adopt takes over a file, and its game g if it has one.
 func (s *store) adopt(dir *folder, name, text string, g *game) (err error) {
 	if g != nil {
-		s.game, g.journal = g, []byte(separator(text))
+		s.game = g
 	}
 	s.file, err = takeOver(dir, name, text)
 	if err != nil {
 		return err
 	}
 	if g == nil {
-		s.file.setText(formatGame(s.game))
+		s.rewrite()
+	} else {
+		s.file.text = append(s.file.text, separator(text)...)
+		s.filed = len(g.keys)
 	}
 	dir.clearTemporary(name)
 	dir.clearTemporary(name + oldSuffix)
 	return s.flush()
+}
+
+// rewrite gives the file the shortest text of the game, in place of what it has.
+func (s *store) rewrite() {
+	s.file.setText(formatGame(s.game))
+	s.filed = len(s.game.keys)
 }
 
 // peekAtScores gives a game that will not enter them a best score to show.
@@ -124,7 +134,6 @@ func (s *store) path() string { return s.file.dir.prefix + s.file.name }
 func (s *store) change(apply func()) (ours bool) {
 	if s.file == nil {
 		apply()
-		s.game.journal = s.game.journal[:0]
 		return true
 	}
 	dir := s.file.dir
@@ -156,10 +165,11 @@ func (s *store) change(apply func()) (ours bool) {
 func (s *store) flush() error {
 	const nearlyFull = maxFileSize - 4096
 	f := s.file
-	f.text = append(f.text, s.game.journal...)
-	s.game.journal = s.game.journal[:0]
-	if len(f.text) > max(f.written, nearlyFull) {
-		f.setText(formatGame(s.game))
+	f.text = append(f.text, s.game.keys[s.filed:]...)
+	s.filed = len(s.game.keys)
+	growing := len(f.text) > f.written
+	if growing && len(f.text) > nearlyFull {
+		s.rewrite()
 	}
 	for ; len(s.replaced) > 0; s.replaced = s.replaced[1:] {
 		if err := s.keepIfBest(s.replaced[0]); err != nil {
@@ -206,7 +216,7 @@ func (s *store) restart(seed uint32) {
 	if !mereDeal || noneKept {
 		s.replaced = append(s.replaced, replacedGame{s.file.text, old.result()})
 	}
-	s.file.setText(formatGame(s.game))
+	s.rewrite()
 }
 
 // enterScore enters the game as it counts now. change writes the entry.

@@ -119,14 +119,14 @@ func (u *user) wantAllThatWasDrawn(frames []string) {
 	old, current := load("original.game"), load("original.game")
 	if current.seed != 42 {
 		old = load("original.game.old")
-		wantEqual(t, "the replaced game's moves", string(old.journal), "jk")
+		wantEqual(t, "the replaced game's moves", string(old.keys), "jk")
 	}
 	// The frames are: the start, k, the question, the new deal, j and k. They are
 	// owed unless the game could not be opened, or the last of them says "not saved".
 	if n := len(frames); n > 0 && strings.Contains(frames[0], "Score 4") && !strings.Contains(frames[n-1], "not saved") {
-		wantText(t, string(old.journal), "jk"[:min(n, 2)])
+		wantText(t, string(old.keys), "jk"[:min(n, 2)])
 		if n > 3 && (current.seed == 42 || len(current.history) < len(played(current.setup, "jk"[:n-4]).history)) {
-			t.Errorf("after %d frames the file has seed %d and the moves %q, want all that was drawn", n, current.seed, current.journal)
+			t.Errorf("after %d frames the file has seed %d and the moves %q, want all that was drawn", n, current.seed, current.keys)
 		}
 	}
 	load("original.best")

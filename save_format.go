@@ -19,7 +19,7 @@ func parseGame(file, text string) (*game, error) {
 		return nil, r.fault(err.Error())
 	}
 	g := newGame(s)
-	g.journal = make([]byte, 0, len(text))
+	g.keys = make([]byte, 0, len(text))
 	for ; line != "" || r.rest != ""; line = r.next() {
 		for _, c := range line {
 			switch k := key(unicode.ToLower(min(c, unicode.MaxASCII))); k {

@@ -33,7 +33,7 @@ func loadReplay(path string) (start setup, keys []key, err error) {
 	if g == nil {
 		return start, nil, cmp.Or(err, errors.New(path+":1: the file is empty, so there is no game to replay"))
 	}
-	return g.setup, []key(strings.Replace(string(g.journal), string(keyHint), "", 1)), nil
+	return g.setup, []key(strings.Replace(string(g.keys), string(keyHint), "", 1)), nil
 }
 
 func loadScores(dir *folder) (scoreTable, error) {

@@ -86,7 +86,6 @@ func init() {
 	roles["finish a game"] = func() error {
 		n, _ := strconv.Atoi(os.Getenv("GAME"))
 		st := &store{game: finishedGame(n), scored: true}
-		st.game.journal = nil
 		dir, err := makeState()
 		if err != nil {
 			return err
