@@ -31,7 +31,8 @@ func playGame(st *store, effort int, p presentation) error {
 		runLoop(t, s, p)
 	})
 	s.notice = ""
-	if err := s.change(st.enterScore); err == nil {
+	st.enterScore()
+	if err := s.save(); err == nil {
 		_ = output([]byte(s.words.farewell(s.game))) // after a hang-up no one is there
 	} else if playErr == errQuit {
 		warn(err.Error())
@@ -45,9 +46,9 @@ func playGame(st *store, effort int, p presentation) error {
 	return playErr
 }
 
-// change calls apply and saves what it did, unless the game is no longer ours.
-func (s *session) change(apply func()) error {
-	if !s.store.change(apply) {
+// save writes what has changed. It fails only if the game is no longer ours.
+func (s *session) save() error {
+	if !s.store.save() {
 		return errors.New(s.store.path() + ": " + s.words.takenOver)
 	}
 	s.announceTroubles()
@@ -70,7 +71,7 @@ func (s *session) announceTroubles() {
 
 func (s *session) press(k key) error {
 	if k == ctrlL || k == ctrlZ {
-		return s.change(func() {}) // a fresh screen should not show a game that is gone
+		return s.save() // a fresh screen should not show a game that is gone
 	}
 	s.noticeKeys--
 	if s.noticeKeys == 0 {
@@ -78,11 +79,13 @@ func (s *session) press(k key) error {
 	}
 	switch {
 	case s.asking != keyNone:
-		return s.change(func() { s.confirm(k) })
+		s.confirm(k)
 	case k == keyQuit:
 		return errQuit
+	default:
+		s.obey(k)
 	}
-	return s.change(func() { s.obey(k) })
+	return s.save()
 }
 
 func (s *session) obey(k key) {
@@ -182,7 +185,10 @@ func (s *session) untilTick(blind bool) time.Duration {
 	return s.playback.untilTick(blind)
 }
 
-func (s *session) tick() error { return s.change(s.takeAdvice) }
+func (s *session) tick() error {
+	s.takeAdvice()
+	return s.save()
+}
 
 func (s *session) view() view {
 	v, st := s.playback.view(), s.store

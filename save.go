@@ -129,30 +129,26 @@ func (s *store) setAsideIfDamaged(dir *folder, name string, err error) error {
 
 func (s *store) path() string { return s.file.dir.prefix + s.file.name }
 
-// change calls apply and saves what that did to the game. If the game has been
-// taken over, it does neither, and returns false.
-func (s *store) change(apply func()) (ours bool) {
+// save brings the disk up to date. If another process has taken the game over,
+// it writes nothing and returns false.
+func (s *store) save() (ours bool) {
 	if s.file == nil {
-		apply()
 		return true
 	}
 	dir := s.file.dir
 	dir.lock()
 	defer dir.unlock()
-	taken, gone := s.file.check()
-	if gone && s.scored { // perhaps the folder went with it
-		if remade, err := makeState(); err == nil {
-			unix.Close(dir.fd)
-			dir.fd = remade.fd
-			dir.lock()
-			taken, gone = s.file.check()
-		}
+	state := s.file.state()
+	if state == fileGone && s.scored {
+		remakeState(dir) // it may have gone with the file
+		state = s.file.state()
 	}
-	if taken {
+	switch state {
+	case fileTaken:
 		return false
+	case fileGone:
+		s.file.mustReplace = true
 	}
-	s.file.rewrite = s.file.rewrite || gone
-	apply()
 	if len(s.scoresDue) > 0 {
 		s.mergeScores(dir)
 	}
@@ -219,7 +215,7 @@ func (s *store) restart(seed uint32) {
 	s.rewrite()
 }
 
-// enterScore enters the game as it counts now. change writes the entry.
+// enterScore enters the game as it counts now. save writes the entry.
 func (s *store) enterScore() {
 	if e := newEntry(s.game, time.Now()); s.scores.add(e) && s.scored {
 		s.scoresDue = append(s.scoresDue, e)

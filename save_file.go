@@ -19,10 +19,19 @@ type gameFile struct {
 	fd       int         // for appending; -1 while there is no file
 	lastSeen unix.Stat_t // how this process left the file
 
-	text    []byte // what the file should hold
-	written int    // how much of that it does hold
-	rewrite bool   // appending won't do
+	text        []byte // what the file should hold
+	written     int    // how much of that it does hold
+	mustReplace bool   // appending won't do
 }
+
+// A fileState is what has become of a game file since this process wrote it.
+type fileState uint8
+
+const (
+	fileOurs  fileState = iota
+	fileTaken           // another process has claimed or changed it
+	fileGone
+)
 
 // takeOver claims the file that text was read from, which need not exist.
 func takeOver(dir *folder, name, text string) (*gameFile, error) {
@@ -30,20 +39,32 @@ func takeOver(dir *folder, name, text string) (*gameFile, error) {
 	if err := f.open(); err != nil && !errors.Is(err, unix.ENOENT) {
 		return nil, err
 	}
-	// Go on in a copy if appending would change the file under its other names
-	// too, or if a process that stalled may still append or has just done so.
-	f.rewrite = f.lastSeen.Nlink != 1 || dir.jammed || f.lastSeen.Size != int64(len(text))
-	// Then change its time. The second try is for file systems that count in twos of seconds.
-	before := f.lastSeen.Mtim
-	for _, ahead := range [...]time.Duration{0, 2 * time.Second} {
-		if f.lastSeen.Nlink == 1 && f.lastSeen.Mtim == before {
-			when := unix.NsecToTimespec(time.Now().Add(ahead).UnixNano())
-			// Only a file's owner may do this. For others, their first move takes over.
-			_ = unix.UtimesNanoAt(dir.fd, name, []unix.Timespec{when, when}, unix.AT_SYMLINK_NOFOLLOW)
-			f.remember()
-		}
+	// Appending would change a file under its other names too.
+	hasOneName := f.lastSeen.Nlink == 1
+	// A process that stalled may still append, or may just have done so.
+	contested := dir.jammed || f.lastSeen.Size != int64(len(text))
+	f.mustReplace = !hasOneName || contested
+	if hasOneName {
+		f.changeTime()
 	}
 	return f, nil
+}
+
+// changeTime is what tells the process that had the file. Only the file's owner
+// may do it. For anyone else, their first move takes over.
+func (f *gameFile) changeTime() {
+	const coarsestTick = 2 * time.Second // of a file system's clock
+	before := f.lastSeen.Mtim
+	f.setTime(time.Now())
+	if f.lastSeen.Mtim == before {
+		f.setTime(time.Now().Add(coarsestTick))
+	}
+}
+
+func (f *gameFile) setTime(when time.Time) {
+	t := unix.NsecToTimespec(when.UnixNano())
+	_ = unix.UtimesNanoAt(f.dir.fd, f.name, []unix.Timespec{t, t}, unix.AT_SYMLINK_NOFOLLOW)
+	f.remember()
 }
 
 func (f *gameFile) open() (err error) {
@@ -60,24 +81,34 @@ func (f *gameFile) remember() {
 	}
 }
 
-// check reports whether another process has claimed or changed the file, and
-// whether it is gone.
-func (f *gameFile) check() (taken, gone bool) {
+func (f *gameFile) state() fileState {
 	var now unix.Stat_t
-	if unix.Fstat(f.fd, &now) == nil && now == f.lastSeen && now.Nlink > 0 {
-		return false, false // the usual case, found without allocating
+	last := &f.lastSeen
+	if unix.Fstat(f.fd, &now) == nil && now == *last && now.Nlink > 0 {
+		return fileOurs // the usual case, found without allocating
 	}
 	now, err := f.dir.stat(f.name)
-	taken = err == nil && (now.Ino != f.lastSeen.Ino || now.Size != f.lastSeen.Size || now.Mtim != f.lastSeen.Mtim)
-	return taken, err == unix.ENOENT
+	changed := now.Ino != last.Ino || now.Size != last.Size || now.Mtim != last.Mtim
+	switch {
+	case err == unix.ENOENT:
+		return fileGone
+	case err == nil && changed:
+		return fileTaken
+	}
+	return fileOurs
 }
 
 // setText makes the next flush replace the file.
-func (f *gameFile) setText(text []byte) { f.text, f.written, f.rewrite = text, 0, true }
+func (f *gameFile) setText(text []byte) {
+	f.text = text
+	f.written = 0
+	f.mustReplace = true
+}
 
+// flush writes what the file lacks.
 func (f *gameFile) flush() error {
-	if f.rewrite {
-		if taken, _ := f.check(); taken {
+	if f.mustReplace {
+		if f.state() == fileTaken {
 			return nil // while this process stalled on the disk; its next key will find out
 		}
 		if err := f.dir.replace(f.name, f.text, f.name); err != nil {
@@ -86,7 +117,8 @@ func (f *gameFile) flush() error {
 		if err := f.open(); err != nil {
 			return err
 		}
-		f.written, f.rewrite = len(f.text), false
+		f.written = len(f.text)
+		f.mustReplace = false
 	}
 	for f.written < len(f.text) {
 		n, err := unix.Write(f.fd, f.text[f.written:])

@@ -34,6 +34,8 @@ func openParent(file string) (dir *folder, name string, err error) {
 	return &folder{fd: fd, prefix: prefix, newMode: 0o666}, cmp.Or(name, "."), nil
 }
 
+func (f *folder) close() { unix.Close(f.fd) }
+
 // lock keeps other 2048s out of the folder. Once it has waited in vain it waits
 // no more, so that a stopped process cannot freeze this one.
 func (f *folder) lock() {

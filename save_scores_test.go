@@ -92,7 +92,8 @@ func init() {
 		}
 		err = st.adopt(dir, decimal(n)+gameSuffix, "", nil)
 		io.ReadAll(os.Stdin)
-		st.change(st.enterScore)
+		st.enterScore()
+		st.save()
 		return err
 	}
 }

@@ -60,3 +60,12 @@ func makeState() (*folder, error) {
 	}
 	return openState()
 }
+
+// remakeState points dir, which is locked, at the state folder as it is now.
+func remakeState(dir *folder) {
+	if remade, err := makeState(); err == nil {
+		dir.close()
+		dir.fd = remade.fd
+		dir.lock()
+	}
+}

@@ -58,17 +58,17 @@ func TestAStalledProcessNeitherFreezesNorDamagesTheNext(t *testing.T) {
 }
 
 func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
-	for name, wake := range map[string]func(*store){
+	for name, act := range map[string]func(*store){
 		"a move": func(st *store) { st.game.move(left) },
 		"n":      func(st *store) { st.restart(1) },
 	} {
 		st, path := &store{game: newGame(seed42)}, t.TempDir()+"/f"
 		check(t, st.openNamed(path, nil))
-		st.change(func() {
-			check(t, os.Rename(writeFile(t, path+".copy", header42+"k"), path))
-			wake(st)
-		})
-		wantEqual(t, "the game is still ours after "+name, st.change(func() {}), false)
+		act(st)
+		// The stall comes after save has checked the file, and before it writes.
+		check(t, os.Rename(writeFile(t, path+".copy", header42+"k"), path))
+		check(t, st.flush())
+		wantEqual(t, "the game is still ours after "+name, st.save(), false)
 		wantFile(t, path, header42+"k")
 	}
 }
