@@ -166,6 +166,9 @@ func (g *game) result() result {
 	return r
 }
 
+// keysPlayed counts the moves, undone or not, and the undos.
+func (g *game) keysPlayed() int { return len(g.history) + 2*g.undos }
+
 func (g *game) lastStep() *step { return &g.history[len(g.history)-1] }
 
 // lastPoints is what the last move scored.

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -16,7 +15,7 @@ type store struct {
 	filed    int       // how many of the game's keys the file has been given
 	saveErr  error     // why the disk is behind the game
 	replaced []replacedGame
-	troubles []trouble
+	troubles troubleList
 
 	scored    bool       // the game is the state folder's, so it enters the scores
 	scores    scoreTable // as last read, with this process's games added
@@ -28,13 +27,6 @@ type store struct {
 type replacedGame struct {
 	text []byte
 	result
-}
-
-// A trouble is something for the player to hear of: a damaged file that was
-// moved aside, or else why the scores or the best game are not saved.
-type trouble struct {
-	cause   error
-	movedTo string
 }
 
 // openNamed resumes the game in a file that the user named, or starts the file
@@ -54,8 +46,9 @@ func (s *store) openNamed(path string, accept func(setup) error) error {
 	if err == nil {
 		err = s.adopt(dir, name, text, g)
 	}
-	if s.file != nil && (errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) || errors.Is(err, unix.EFBIG)) {
-		s.saveErr, err = err, nil
+	if s.file != nil && isNoRoom(err) {
+		s.saveErr = err
+		return nil
 	}
 	return err
 }
@@ -74,7 +67,7 @@ func (s *store) openScored() error {
 	s.mergeScores(dir)
 	name := s.game.rules.name + gameSuffix
 	g, text, err := loadGame(dir, name, &s.game.rules)
-	if err := s.setAsideIfDamaged(dir, name, err); err != nil {
+	if err := s.troubles.setAsideIfDamaged(dir, name, err); err != nil {
 		return err
 	}
 	err = s.adopt(dir, name, text, g)
@@ -113,18 +106,6 @@ func (s *store) peekAtScores() {
 	if dir, err := openState(); err == nil {
 		s.scores, _ = loadScores(dir) // a game that counts will report any fault
 	}
-}
-
-// setAsideIfDamaged moves a state file out of the way if err, from reading it,
-// means that it is damaged. Any other err it returns.
-func (s *store) setAsideIfDamaged(dir *folder, name string, err error) error {
-	if _, damaged := errors.Unwrap(err).(damage); damaged {
-		if aside, moveErr := dir.moveAside(name); moveErr == nil {
-			s.troubles = append(s.troubles, trouble{cause: err, movedTo: aside})
-			return nil
-		}
-	}
-	return err
 }
 
 func (s *store) path() string { return s.file.dir.prefix + s.file.name }
@@ -186,8 +167,8 @@ func (s *store) keepIfBest(old replacedGame) error {
 	}
 	dir, name := s.file.dir, s.game.rules.name+bestSuffix
 	best, _, err := loadGame(dir, name, &s.game.rules)
-	if err := s.setAsideIfDamaged(dir, name, err); err != nil {
-		s.troubles = append(s.troubles, trouble{cause: err})
+	if err := s.troubles.setAsideIfDamaged(dir, name, err); err != nil {
+		s.troubles.note(err)
 		return nil // it may never be readable, and the new game must not wait for it
 	}
 	if best != nil && best.result().score >= old.score {
@@ -206,7 +187,7 @@ func (s *store) restart(seed uint32) {
 		return
 	}
 	// A mere deal does not push out an earlier game: n twice loses nothing.
-	mereDeal := len(old.history)+old.undos == 0 && old.start == board{}
+	mereDeal := old.dealt() && old.keysPlayed() == 0
 	_, err := s.file.dir.stat(s.file.name + oldSuffix)
 	noneKept := err == unix.ENOENT && len(s.replaced) == 0
 	if !mereDeal || noneKept {
@@ -226,7 +207,7 @@ func (s *store) enterScore() {
 // with the entries that are due.
 func (s *store) mergeScores(dir *folder) {
 	table, err := loadScores(dir)
-	err = s.setAsideIfDamaged(dir, scoresName, err)
+	err = s.troubles.setAsideIfDamaged(dir, scoresName, err)
 	for _, e := range s.scoresDue {
 		table.add(e)
 	}
@@ -237,6 +218,6 @@ func (s *store) mergeScores(dir *folder) {
 	if err == nil {
 		s.scoresDue = nil
 	} else {
-		s.troubles = append(s.troubles, trouble{cause: err})
+		s.troubles.note(err)
 	}
 }
