@@ -39,7 +39,8 @@ func (f *folder) close() { unix.Close(f.fd) }
 // lock keeps other 2048s out of the folder. Once it has waited in vain it waits
 // no more, so that a stopped process cannot freeze this one.
 func (f *folder) lock() {
-	for start := time.Now(); unix.Flock(f.fd, unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK; {
+	start := time.Now()
+	for unix.Flock(f.fd, unix.LOCK_EX|unix.LOCK_NB) == unix.EWOULDBLOCK {
 		if f.jammed || time.Since(start) > lockPatience {
 			f.jammed = true
 			return
@@ -64,15 +65,18 @@ func (f *folder) stat(name string) (info unix.Stat_t, err error) {
 	return info, err
 }
 
+func isLink(info *unix.Stat_t) bool    { return info.Mode&unix.S_IFMT == unix.S_IFLNK }
+func isRegular(info *unix.Stat_t) bool { return info.Mode&unix.S_IFMT == unix.S_IFREG }
+
 // open opens a regular file that exists.
 func (f *folder) open(name string, flags int) (fd int, err error) {
 	info, err := f.stat(name)
-	switch kind := info.Mode & unix.S_IFMT; {
+	switch {
 	case err != nil:
 		return -1, err
-	case kind == unix.S_IFLNK:
+	case isLink(&info):
 		return -1, errLink
-	case kind != unix.S_IFREG:
+	case !isRegular(&info):
 		return -1, damage("is not a regular file")
 	}
 	return unix.Openat(f.fd, name, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
@@ -115,7 +119,7 @@ func (f *folder) replace(name string, data []byte, like string) error {
 		return f.blame(name, err)
 	}
 	defer unix.Close(fd)
-	if model, err := f.stat(like); err == nil && model.Mode&unix.S_IFMT == unix.S_IFREG {
+	if model, err := f.stat(like); err == nil && isRegular(&model) {
 		_ = unix.Fchmod(fd, uint32(model.Mode)&0o777) // not every file system has modes
 	}
 	err = writeAll(fd, data)
@@ -135,11 +139,13 @@ func (f *folder) replace(name string, data []byte, like string) error {
 func (f *folder) moveAside(name string) (aside string, err error) {
 	aside = name + ".bad"
 	for n := 2; ; n++ {
-		if _, err := f.stat(aside); err == unix.ENOENT {
+		switch _, err := f.stat(aside); err {
+		case nil:
+			aside = name + ".bad-" + decimal(n)
+		case unix.ENOENT:
 			return aside, unix.Renameat(f.fd, name, f.fd, aside)
-		} else if err != nil {
+		default:
 			return "", err
 		}
-		aside = name + ".bad-" + decimal(n)
 	}
 }

@@ -11,7 +11,8 @@ import (
 
 var errNotOurs = errors.New("belongs to another user")
 
-// statePath returns the state folder, and the home if that is what it goes by.
+// statePath returns the state folder. If that is found by way of the home folder,
+// it returns the home too.
 func statePath() (state, home string) {
 	if base := os.Getenv("XDG_STATE_HOME"); path.IsAbs(base) {
 		return base + "/2048", ""
@@ -28,7 +29,8 @@ func openState() (*folder, error) {
 	var info unix.Stat_t
 	if err := unix.Lstat(state, &info); err != nil {
 		return nil, fileError{cmp.Or(state, "the home folder"), err}
-	} else if info.Mode&unix.S_IFMT == unix.S_IFLNK {
+	}
+	if isLink(&info) {
 		return nil, fileError{state, errLink}
 	}
 	fd, err := unix.Open(state, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
@@ -42,23 +44,36 @@ func openState() (*folder, error) {
 	return &folder{fd: fd, newMode: 0o600}, nil
 }
 
-// makeState opens the state folder, and makes it first if need be. It makes no
-// home, and as root nothing in another user's, where it would lock them out.
+// makeState opens the state folder, and makes it first if need be.
 func makeState() (*folder, error) {
 	state, home := statePath()
-	if dir, err := openState(); state == "" || !errors.Is(err, unix.ENOENT) {
+	dir, err := openState()
+	if state == "" || !errors.Is(err, unix.ENOENT) {
 		return dir, err
 	}
-	var info unix.Stat_t
-	if err := unix.Stat(cmp.Or(home, "/"), &info); err != nil {
-		return nil, fileError{home, err}
-	} else if home != "" && info.Uid != 0 && unix.Geteuid() == 0 {
-		return nil, fileError{home, errNotOurs}
+	if home != "" {
+		if err := checkHome(home); err != nil {
+			return nil, fileError{home, err}
+		}
 	}
 	if err := os.MkdirAll(state, 0o700); err != nil {
 		return nil, fileError{state, err}
 	}
 	return openState()
+}
+
+// checkHome keeps the game from making a home, and root from making anything in
+// another user's, where it would lock them out.
+func checkHome(home string) error {
+	const root = 0
+	var info unix.Stat_t
+	if err := unix.Stat(home, &info); err != nil {
+		return err
+	}
+	if unix.Geteuid() == root && info.Uid != root {
+		return errNotOurs
+	}
+	return nil
 }
 
 // remakeState points dir, which is locked, at the state folder as it is now.
