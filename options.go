@@ -28,11 +28,19 @@ const (
 	modesWithSetup  = modePlay | modeTrace | modeBench
 )
 
+// An optionSpec describes an option, for the parser and for --help.
 type optionSpec struct {
-	name, value string // the value as --help names it, if there is one
+	name        string
+	placeholder string // stands for its value in --help; empty if it takes none
 	selects     mode
 	heededBy    mode
 	help        string
+}
+
+// A givenOption is an option as it was typed.
+type givenOption struct {
+	optionSpec
+	value string
 }
 
 // colorChoices starts with the default.
@@ -61,6 +69,18 @@ func optionSpecs() []optionSpec {
 	}
 }
 
+func findOption(name string) (spec optionSpec, ok bool) {
+	if name == "-h" {
+		name = "--help"
+	}
+	for _, spec := range optionSpecs() {
+		if spec.name == name {
+			return spec, true
+		}
+	}
+	return spec, false
+}
+
 func defaultFirst(choices []string) string {
 	return oneOf(append([]string{choices[0] + " (default)"}, choices[1:]...))
 }
@@ -68,7 +88,7 @@ func defaultFirst(choices []string) string {
 func helpText() string {
 	text := "Usage: 2048 [OPTION]...\nSlide the tiles and join equal ones to make 2048.\n\n"
 	for _, spec := range optionSpecs() {
-		text += "  " + padRight(spec.name+" "+spec.value, 16) + spec.help + "\n"
+		text += "  " + padRight(spec.name+" "+spec.placeholder, 16) + spec.help + "\n"
 	}
 	return text + `
 Each rule set has its own saved game, which resumes. A game from --seed or
@@ -79,21 +99,21 @@ Keys: arrows, wasd or ijkl move; u undo; n new game; q quit;
 `
 }
 
+// The options are what the command line asks for.
 type options struct {
-	given         []optionSpec // each with the value that it was given
-	mode          mode
-	setup         setup
-	file          string // of --save or --replay
-	effort, games uint32
-	color         string
-	words         *language // nil leaves it to the locale
+	given  []givenOption
+	mode   mode
+	setup  setup
+	file   string // of --save or --replay
+	effort uint32
+	games  uint32 // of --bench
+	color  string
+	words  *language // nil leaves it to the locale
 }
 
-func findOption(among []optionSpec, name string) int {
-	return slices.IndexFunc(among, func(s optionSpec) bool { return s.name == name })
+func (o *options) has(name string) bool {
+	return slices.ContainsFunc(o.given, func(g givenOption) bool { return g.name == name })
 }
-
-func (o *options) has(name string) bool { return findOption(o.given, name) >= 0 }
 
 func parseOptions(args []string) (*options, error) {
 	o := &options{setup: setup{rules: ruleSets[0]}, effort: defaultEffort, color: colorChoices[0]}
@@ -106,13 +126,10 @@ func parseOptions(args []string) (*options, error) {
 		if option.selects == modeHelp || option.selects == modeVersion {
 			return &options{mode: option.selects}, nil
 		}
-		if err := o.set(option.name, option.value); err != nil {
-			return nil, errors.New(option.name + ": " + err.Error())
+		if err := o.add(option); err != nil {
+			return nil, err
 		}
-		if i := findOption(o.given, option.name); i >= 0 && o.given[i].value != option.value {
-			return nil, errors.New(option.name + " is given twice, with different values")
-		}
-		o.given, args = append(o.given, option), rest
+		args = rest
 	}
 	if err := o.chooseMode(); err != nil {
 		return nil, err
@@ -120,38 +137,48 @@ func parseOptions(args []string) (*options, error) {
 	if !o.has("--seed") {
 		o.setup.seed = defaultSeed(o.mode)
 	}
+	seedsLeft := math.MaxUint32 - uint64(o.setup.seed) + 1
 	switch {
 	case o.has("--no-save") && o.has("--save"):
 		return nil, errors.New("--no-save does not go with --save")
-	case uint64(o.setup.seed)+uint64(o.games) > math.MaxUint32+1:
+	case uint64(o.games) > seedsLeft:
 		return nil, errors.New("--bench would run past the last --seed, 4294967295")
 	}
 	return o, nil
 }
 
 // cutOption splits off the first option, with the value that it was given.
-func cutOption(args []string) (option optionSpec, rest []string, err error) {
-	name, value, hasValue := strings.Cut(args[0], "=")
-	if name == "-h" {
-		name = "--help"
-	}
-	specs := optionSpecs()
-	i := findOption(specs, name)
-	if i < 0 {
-		return option, nil, errors.New("unknown option " + quote(args[0]) + "; try --help")
-	}
-	option, rest = specs[i], args[1:]
-	if option.value != "" && !hasValue && len(rest) > 0 && !strings.HasPrefix(rest[0], "--") {
+func cutOption(args []string) (option givenOption, rest []string, err error) {
+	name, value, hasEquals := strings.Cut(args[0], "=")
+	spec, known := findOption(name)
+	rest = args[1:]
+	takesValue := spec.placeholder != ""
+	valueFollows := len(rest) > 0 && !strings.HasPrefix(rest[0], "--")
+	if takesValue && !hasEquals && valueFollows {
 		value, rest = rest[0], rest[1:]
 	}
 	switch {
-	case option.value == "" && hasValue:
-		err = errors.New(name + " takes no value")
-	case option.value != "" && value == "":
-		err = errors.New(name + " needs a value: " + name + " " + option.value)
+	case !known:
+		err = errors.New("unknown option " + quote(args[0]) + "; try --help")
+	case !takesValue && hasEquals:
+		err = errors.New(spec.name + " takes no value")
+	case takesValue && value == "":
+		err = errors.New(spec.name + " needs a value: " + spec.name + " " + spec.placeholder)
 	}
-	option.value = value
-	return option, rest, err
+	return givenOption{spec, value}, rest, err
+}
+
+func (o *options) add(option givenOption) error {
+	if err := o.set(option.name, option.value); err != nil {
+		return errors.New(option.name + ": " + err.Error())
+	}
+	for _, earlier := range o.given {
+		if earlier.name == option.name && earlier.value != option.value {
+			return errors.New(option.name + " is given twice, with different values")
+		}
+	}
+	o.given = append(o.given, option)
+	return nil
 }
 
 func (o *options) set(name, value string) (err error) {
@@ -159,7 +186,7 @@ func (o *options) set(name, value string) (err error) {
 	case "--rules":
 		o.setup.rules, err = parseRules(value)
 	case "--seed":
-		o.setup.seed, err = parseNumber(value, 0, math.MaxUint32)
+		o.setup.seed, err = parseSeed(value)
 	case "--board":
 		o.setup.start, err = parseBoard(value)
 	case "--save", "--replay":
@@ -169,11 +196,7 @@ func (o *options) set(name, value string) (err error) {
 	case "--effort":
 		o.effort, err = parseNumber(value, 1, maxEffort)
 	case "--lang":
-		codes, _ := languageLists()
-		if !slices.Contains(codes, value) {
-			return notOneOf(value, codes)
-		}
-		o.words = languages[slices.Index(codes, value)]
+		o.words, err = parseLanguage(value)
 	case "--color":
 		o.color = value
 		if !slices.Contains(colorChoices, value) {
@@ -183,13 +206,23 @@ func (o *options) set(name, value string) (err error) {
 	return err
 }
 
+func parseLanguage(code string) (*language, error) {
+	codes, _ := languageLists()
+	if i := slices.Index(codes, code); i >= 0 {
+		return languages[i], nil
+	}
+	return nil, notOneOf(code, codes)
+}
+
 // chooseMode takes the first mode given, and checks that it heeds every option.
 func (o *options) chooseMode() error {
 	modeName := ""
 	for _, option := range o.given {
-		if o.mode|option.selects == modeTrace|modeReplay {
+		together := o.mode | option.selects
+		switch {
+		case together == modeTrace|modeReplay:
 			o.mode, modeName = modeReplayTrace, "--trace --replay"
-		} else if o.mode == 0 {
+		case o.mode == 0:
 			o.mode, modeName = option.selects, option.name
 		}
 	}

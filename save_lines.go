@@ -9,9 +9,7 @@ import (
 const (
 	formatVersion = 1 // of game files and of the scores
 	blanks        = " \t"
-
-	gameSuffix, oldSuffix, bestSuffix = ".game", ".old", ".best"
-	scoresName                        = "scores"
+	byteOrderMark = "\ufeff"
 )
 
 // A lineReader reads text as people and their editors save it.

@@ -9,6 +9,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// The names of the files. A rule set's name goes before a suffix.
+const (
+	gameSuffix = ".game"
+	oldSuffix  = ".old"
+	bestSuffix = ".best"
+	scoresName = "scores"
+)
+
 // loadGame returns no game for a file that is missing or blank. If the file's
 // name promises some rules, its game must have them.
 func loadGame(dir *folder, name string, promised *rules) (g *game, text string, err error) {
