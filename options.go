@@ -10,93 +10,10 @@ import (
 	"time"
 )
 
-// A mode is one bit, so that an option can list the modes that heed it.
-type mode uint16
-
-const (
-	modePlay mode = 1 << iota
-	modeCompat
-	modeTrace
-	modeReplay
-	modeReplayTrace
-	modeScores
-	modeBench
-	modeHelp
-	modeVersion
-
-	modesWithScreen = modePlay | modeReplay
-	modesWithSetup  = modePlay | modeTrace | modeBench
-)
-
-// An optionSpec describes an option, for the parser and for --help.
-type optionSpec struct {
-	name        string
-	placeholder string // stands for its value in --help; empty if it takes none
-	selects     mode
-	heededBy    mode
-	help        string
-}
-
 // A givenOption is an option as it was typed.
 type givenOption struct {
 	optionSpec
 	value string
-}
-
-// colorChoices starts with the default.
-var colorChoices = []string{"auto", "always", "never"}
-
-func optionSpecs() []optionSpec {
-	codes, names := languageLists()
-	return []optionSpec{
-		{"--rules", "NAME", 0, modesWithSetup | modeScores, defaultFirst(ruleNames())},
-		{"--seed", "N", 0, modesWithSetup | modeCompat, "a fresh game from seed N, 0 to 4294967295"},
-		{"--board", "CELLS", 0, modesWithSetup, "start from 16 cells, row by row; 0 or . is empty"},
-		{"--save", "FILE", 0, modePlay, "keep the game in FILE"},
-		{"--no-save", "", 0, modePlay, "read and write no files"},
-		{"--effort", "N", 0, modePlay | modeBench, "solver work per move, 1 to 9 (default 6)"},
-		{"--diff", "", 0, modesWithScreen, "send only what changed, for slow links"},
-		{"--vi", "", 0, modesWithScreen | modeTrace, "hjkl in place of ijkl"},
-		{"--lang", strings.Join(codes, "|"), 0, modesWithScreen | modeScores, oneOf(names) + " (default: the locale's)"},
-		{"--color", "WHEN", 0, modesWithScreen, defaultFirst(colorChoices)},
-		{"--compat", "", modeCompat, modeCompat, "be the C original, byte for byte"},
-		{"--trace", "", modeTrace, modeTrace | modeReplayTrace, "no screen: print a line for each move"},
-		{"--replay", "FILE", modeReplay, modeReplay | modeReplayTrace, "watch a game file; with --trace, print it"},
-		{"--scores", "", modeScores, modeScores, "print the best games"},
-		{"--bench", "N", modeBench, modeBench, "the solver plays N games"},
-		{"--help", "", modeHelp, modeHelp, "print this (also -h)"},
-		{"--version", "", modeVersion, modeVersion, "print the version"},
-	}
-}
-
-func findOption(name string) (spec optionSpec, ok bool) {
-	if name == "-h" {
-		name = "--help"
-	}
-	for _, spec := range optionSpecs() {
-		if spec.name == name {
-			return spec, true
-		}
-	}
-	return spec, false
-}
-
-func defaultFirst(choices []string) string {
-	return oneOf(append([]string{choices[0] + " (default)"}, choices[1:]...))
-}
-
-func helpText() string {
-	text := "Usage: 2048 [OPTION]...\nSlide the tiles and join equal ones to make 2048.\n\n"
-	for _, spec := range optionSpecs() {
-		text += "  " + padRight(spec.name+" "+spec.placeholder, 16) + spec.help + "\n"
-	}
-	return text + `
-Each rule set has its own saved game, which resumes. A game from --seed or
---board is kept only with --save, and does not enter the scores.
-
-Keys: arrows, wasd or ijkl move; u undo; n new game; q quit;
-? hint; p autoplay, + faster, - slower. More in: man 6 2048
-`
 }
 
 // The options are what the command line asks for.
