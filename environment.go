@@ -4,17 +4,39 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"golang.org/x/term"
 )
 
+// An environment gives the value of a variable, as os.Getenv does.
 type environment func(name string) string
 
+// A name in these lists may stand anywhere in TERM.
+var (
+	modernTerminals = []string{"kitty", "alacritty", "foot", "ghostty", "wezterm"}
+	// These, and the modern ones, erase cells to the current background.
+	erasingTerminals = []string{
+		"xterm", "tmux", "screen", "linux", "rxvt", "vte", "konsole", "putty",
+	}
+)
+
 func choosePresentation(o *options, env environment) presentation {
-	p := presentation{display: chooseDisplay(o.color, env), diff: o.has("--diff"), vi: o.has("--vi")}
-	p.words = cmp.Or(o.words, localeLanguage(env))
+	p := presentation{
+		display: chooseDisplay(o.color, env),
+		words:   cmp.Or(o.words, localeLanguage(env)),
+		diff:    o.has("--diff"),
+		vi:      o.has("--vi"),
+	}
+	overSSH := env("SSH_CONNECTION") != "" || env("SSH_TTY") != ""
 	p.fullScreen = onTerminal() && env("TERM") != "dumb"
-	p.paced = p.fullScreen && (env("SSH_CONNECTION") != "" || env("SSH_TTY") != "")
+	p.paced = p.fullScreen && overSSH
 	p.flowControl = isSerialTerminal(env("TERM"))
 	return p
+}
+
+// sshWithoutTerminal reports whether the player has left out ssh's -t.
+func sshWithoutTerminal(env environment) bool {
+	return env("SSH_CONNECTION") != "" && env("SSH_TTY") == "" && !term.IsTerminal(stdin)
 }
 
 // isSerialTerminal knows the VT100 and its heirs, which have no colour, and send
@@ -23,37 +45,53 @@ func isSerialTerminal(name string) bool {
 	return strings.HasPrefix(name, "vt") && !strings.HasPrefix(name, "vte")
 }
 
-// containsAny takes its parts as one string, with spaces between them.
-func containsAny(s, parts string) bool {
-	return slices.ContainsFunc(strings.Fields(parts), func(part string) bool { return strings.Contains(s, part) })
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // chooseDisplay goes by the environment, as a query would cost a round trip.
 func chooseDisplay(when string, env environment) display {
-	name := env("TERM")
-	mono := name == "" || isSerialTerminal(name) || strings.HasSuffix(name, "-m") || strings.HasSuffix(name, "-mono")
-	if when == "never" || when == "auto" && (mono || env("NO_COLOR") != "") {
+	if when == "never" || when == "auto" && !wantsColor(env) {
 		return display{}
 	}
-	const modern = "kitty alacritty foot ghostty wezterm"
-	d := display{colors: 8}
-	if containsAny(name, "256 direct "+modern) || containsAny(env("COLORTERM"), "truecolor 24bit") {
-		d.colors = 256
+	return display{colors: countColors(env), erasesInColor: erasesInColor(env)}
+}
+
+func wantsColor(env environment) bool {
+	name := env("TERM")
+	monochrome := strings.HasSuffix(name, "-m") || strings.HasSuffix(name, "-mono")
+	return env("NO_COLOR") == "" && name != "" && !monochrome && !isSerialTerminal(name)
+}
+
+func countColors(env environment) int {
+	name := env("TERM")
+	switch {
+	case containsAny(name, "256", "direct"),
+		containsAny(name, modernTerminals...),
+		containsAny(env("COLORTERM"), "truecolor", "24bit"):
+		return 256
 	}
+	return 8
+}
+
+func erasesInColor(env environment) bool {
 	// GNU screen erases to the default colour, under whatever name it runs. It
 	// sets STY, while tmux, which may borrow its name, sets TMUX.
-	inScreen := env("STY") != "" || strings.HasPrefix(name, "screen") && env("TMUX") == ""
-	d.erasesInColor = !inScreen && containsAny(name, "xterm tmux screen linux rxvt vte konsole putty "+modern)
-	return d
+	name := env("TERM")
+	if env("STY") != "" || strings.HasPrefix(name, "screen") && env("TMUX") == "" {
+		return false
+	}
+	return containsAny(name, erasingTerminals...) || containsAny(name, modernTerminals...)
 }
 
 // localeLanguage follows gettext, in which the list in LANGUAGE overrides any
 // locale but C. It keeps to English where nothing else can be drawn.
 func localeLanguage(env environment) *language {
 	locale := cmp.Or(env("LC_ALL"), env("LC_MESSAGES"), env("LANG"), "C")
-	charset := strings.ToLower(cmp.Or(env("LC_ALL"), env("LC_CTYPE"), env("LANG"), locale))
+	charset := cmp.Or(env("LC_ALL"), env("LC_CTYPE"), env("LANG"), locale)
+	isUTF8 := containsAny(strings.ToLower(charset), "utf-8", "utf8")
 	onConsole := strings.HasPrefix(env("TERM"), "linux")
-	if locale == "C" || locale == "POSIX" || onConsole || !containsAny(charset, "utf-8 utf8") {
+	if locale == "C" || locale == "POSIX" || !isUTF8 || onConsole {
 		return &english
 	}
 	for wanted := range strings.SplitSeq(cmp.Or(env("LANGUAGE"), locale), ":") {

@@ -11,8 +11,6 @@ package main
 
 import (
 	"os"
-
-	"golang.org/x/term"
 )
 
 const version = "1.0.0"
@@ -44,49 +42,62 @@ func run(args []string, env environment) error {
 	case modeBench:
 		return bench(o.setup, o.games, int(o.effort))
 	case modeReplay, modeReplayTrace:
-		start, keys, err := loadReplay(o.file)
-		if err != nil {
-			return err
-		}
-		if o.mode == modeReplay && onTerminal() {
-			return watchReplay(start, keys, p)
-		}
-		return traceReplay(start, keys)
+		return startReplay(o, p)
 	}
-	return startGame(o, p, env)
-}
-
-func usageError(message string) error { return exitError{2, message} }
-
-// startGame starts or resumes the game that the options ask for.
-func startGame(o *options, p presentation, env environment) error {
-	st := &store{game: newGame(o.setup)}
-	if o.file != "" {
-		if err := st.openNamed(o.file, func(saved setup) error { return checkAgreement(o, saved) }); err != nil {
-			return err
-		}
+	st, err := openStore(o)
+	if err != nil {
+		return err
 	}
-	switch {
-	case o.has("--no-save") || !onTerminal():
-	case o.has("--save") || o.has("--seed") || o.has("--board"):
-		st.peekAtScores()
-	default:
-		st.saveErr = st.openScored()
-	}
-	if env("SSH_CONNECTION") != "" && env("SSH_TTY") == "" && !term.IsTerminal(stdin) {
+	if sshWithoutTerminal(env) {
 		warn(p.words.useSSHTerminal)
 	}
 	return playGame(st, int(o.effort), p)
 }
 
+func usageError(message string) error { return exitError{status: 2, message: message} }
+
+func startReplay(o *options, p presentation) error {
+	start, keys, err := loadReplay(o.file)
+	if err != nil {
+		return err
+	}
+	if o.mode == modeReplay && onTerminal() {
+		return watchReplay(start, keys, p)
+	}
+	return traceReplay(start, keys)
+}
+
+// openStore starts or resumes the game that the options ask for.
+func openStore(o *options) (*store, error) {
+	st := &store{game: newGame(o.setup)}
+	if o.has("--save") {
+		accept := func(saved setup) error { return checkAgreement(o, saved) }
+		if err := st.openNamed(o.file, accept); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case o.has("--no-save") || !onTerminal(): // the state folder is not even read
+	case o.has("--save") || o.has("--seed") || o.has("--board"):
+		st.peekAtScores()
+	default:
+		st.saveErr = st.openScored()
+	}
+	return st, nil
+}
+
+// checkAgreement refuses options that contradict the game in the file of --save.
 func checkAgreement(o *options, saved setup) error {
+	contradiction := func(option, fact string) error {
+		return usageError(option + " contradicts " + o.file + ", which " + fact)
+	}
 	switch {
 	case o.has("--rules") && o.setup.rules != saved.rules:
-		return usageError("--rules contradicts " + o.file + ", which has the rules " + saved.rules.name)
+		return contradiction("--rules", "has the rules "+saved.rules.name)
 	case o.has("--seed") && o.setup.seed != saved.seed:
-		return usageError("--seed contradicts " + o.file + ", which has the seed " + decimal(saved.seed))
+		return contradiction("--seed", "has the seed "+decimal(saved.seed))
 	case o.has("--board") && o.setup.start != saved.start:
-		return usageError("--board contradicts " + o.file + ", which starts from another board")
+		return contradiction("--board", "starts from another board")
 	}
 	return nil
 }
