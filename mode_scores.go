@@ -22,10 +22,12 @@ func printScores(of []rules, words *language) error {
 	return cmp.Or(outputErr, loadErr)
 }
 
+// scoreRow gives the columns fixed widths, as scripts may count on them.
 func scoreRow(fields []string) string {
-	row := padRight(fields[0], 8)
+	rulesName, rest := fields[0], fields[1:]
+	row := padRight(rulesName, 8)
 	for i, width := range [...]int{7, 8, 6, 6, 11, 11} {
-		row += " " + padLeft(fields[1+i], width)
+		row += " " + padLeft(rest[i], width)
 	}
 	return row
 }

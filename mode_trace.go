@@ -2,14 +2,16 @@ package main
 
 import (
 	"slices"
-	"strconv"
 )
+
+// traceStart stands for the key on the first line, which shows the starting board.
+const traceStart key = '-'
 
 // traceInput answers each batch of keys before it waits for more, so that a
 // program can drive it.
 func traceInput(t *terminal, start setup, d decoder) {
 	g := newGame(start)
-	out := appendTrace(nil, '-', g)
+	out := appendTrace(nil, traceStart, g)
 	for t.ended == nil {
 		if len(t.unread) == 0 {
 			t.write(out)
@@ -30,9 +32,10 @@ func traceInput(t *terminal, start setup, d decoder) {
 
 // traceReplay prints in batches, as a trace is some fifty times its file's size.
 func traceReplay(start setup, keys []key) error {
+	const batchSize = 1000
 	g := newGame(start)
-	out := appendTrace(nil, '-', g)
-	for batch := range slices.Chunk(keys, 1000) {
+	out := appendTrace(nil, traceStart, g)
+	for batch := range slices.Chunk(keys, batchSize) {
 		if err := output(out); err != nil {
 			return err
 		}
@@ -45,10 +48,13 @@ func traceReplay(start setup, keys []key) error {
 	return output(out)
 }
 
+// appendTrace appends a line: the key, the score and the cells.
 func appendTrace(out []byte, k key, g *game) []byte {
-	out = strconv.AppendInt(append(out, byte(k), ' '), int64(g.score), 10)
+	out = append(out, byte(k), ' ')
+	out = append(out, decimal(g.score)...)
 	for _, tile := range &g.board {
-		out = strconv.AppendInt(append(out, ' '), int64(tile), 10)
+		out = append(out, ' ')
+		out = append(out, decimal(tile)...)
 	}
 	return append(out, '\n')
 }
