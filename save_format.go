@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,49 +20,57 @@ func parseGame(file, text string) (*game, error) {
 	g := newGame(s)
 	g.keys = make([]byte, 0, len(text))
 	for ; line != "" || r.rest != ""; line = r.next() {
-		for _, c := range line {
-			switch k := key(unicode.ToLower(min(c, unicode.MaxASCII))); k {
-			case ' ', '\t':
-			case keyHint:
-				g.markHelped()
-			case keyUp, keyLeft, keyDown, keyRight, keyUndo:
-				if !g.press(k) { // no game writes such a key, so the seed or an earlier move is wrong
-					return nil, r.fault("move " + decimal(len(g.history)+2*g.undos+1) + ", " + quote(string(c)) + ", changes nothing")
-				}
-			default:
-				return nil, r.fault(quote(string(c)) + " is not one of the moves i, j, k, l, u and ?")
+		for _, letter := range line {
+			if err := playLetter(g, letter); err != nil {
+				return nil, r.fault(err.Error())
 			}
 		}
 	}
 	return g, nil
 }
 
+// playLetter plays one character from the moves of a file.
+func playLetter(g *game, letter rune) error {
+	ascii := min(letter, unicode.MaxASCII) // so that no other letter is taken for a key
+	switch k := key(unicode.ToLower(ascii)); k {
+	case ' ', '\t':
+	case helpMark:
+		g.markHelped()
+	case keyUp, keyLeft, keyDown, keyRight, keyUndo:
+		if !g.press(k) {
+			// No game writes such a key, so the seed or an earlier move is wrong.
+			move := "move " + decimal(g.keysPlayed()+1) + ", " + quote(string(letter))
+			return errors.New(move + ", changes nothing")
+		}
+	default:
+		return errors.New(quote(string(letter)) + " is not one of the moves i, j, k, l, u and ?")
+	}
+	return nil
+}
+
 // parseSetup reads up to the word "moves", and returns the rest of that line.
 func parseSetup(r *lineReader) (s setup, moves string, err error) {
-	hasSeed := false
+	var seen []string
 	for {
 		word, value := cutWord(r.next())
 		word = strings.ToLower(printable(word))
-		switch {
-		case word == "rules" && s.rules == rules{}:
-			s.rules, err = parseRules(value)
-		case word == "seed" && !hasSeed:
-			s.seed, err = parseNumber(value, 0, math.MaxUint32)
-			hasSeed = true
-		case word == "board" && s.start == board{}:
-			s.start, err = parseBoard(value)
-		case word == "rules" || word == "seed" || word == "board":
+		if slices.Contains(seen, word) {
 			return s, "", errors.New("a second " + word + " line")
-		case word == "":
+		}
+		seen = append(seen, word)
+		switch word {
+		case "rules":
+			s.rules, err = parseRules(value)
+		case "seed":
+			s.seed, err = parseSeed(value)
+		case "board":
+			s.start, err = parseBoard(value)
+		case "moves":
+			return s, value, checkRequired(seen)
+		case "":
 			return s, "", errors.New("the file ends before its moves line")
-		case word != "moves":
-			return s, "", errors.New(quote(word) + " is not rules, seed, board or moves")
-		case s.rules == rules{}:
-			return s, "", errors.New("no rules line before the moves")
-		case !hasSeed:
-			return s, "", errors.New("no seed line before the moves")
 		default:
-			return s, value, nil
+			return s, "", errors.New(quote(word) + " is not rules, seed, board or moves")
 		}
 		if err != nil {
 			return s, "", errors.New(word + ": " + err.Error())
@@ -71,13 +78,23 @@ func parseSetup(r *lineReader) (s setup, moves string, err error) {
 	}
 }
 
+func checkRequired(seen []string) error {
+	for _, word := range [...]string{"rules", "seed"} {
+		if !slices.Contains(seen, word) {
+			return errors.New("no " + word + " line before the moves")
+		}
+	}
+	return nil
+}
+
 // separator is what has to stand between a game file and one more move.
 func separator(text string) string {
-	last := strings.TrimLeft(text[strings.LastIndexAny(text, "\r\n")+1:], blanks)
+	lastLine := text[strings.LastIndexAny(text, "\r\n")+1:]
+	lastLine = strings.TrimLeft(lastLine, blanks)
 	switch {
-	case strings.HasPrefix(last, "#"):
+	case strings.HasPrefix(lastLine, "#"):
 		return "\n"
-	case strings.EqualFold(last, "moves"):
+	case strings.EqualFold(lastLine, "moves"):
 		return " "
 	}
 	return ""
@@ -86,18 +103,19 @@ func separator(text string) string {
 // formatGame writes a game without its undone moves.
 func formatGame(g *game) []byte {
 	out := []byte(signature("game") + "\nrules " + g.rules.name + "\nseed " + decimal(g.seed))
-	if g.start != (board{}) {
+	if !g.dealt() {
 		out = append(out, "\nboard"...)
 		for _, tile := range g.start {
 			out = append(out, " "+decimal(tile)...)
 		}
 	}
 	out = append(out, "\nmoves "...)
+	firstMove := len(out)
 	for _, s := range g.history {
 		out = append(out, moveLetters[s.move])
 	}
 	if g.helped {
-		out = slices.Insert(out, len(out)-len(g.history)+g.ownMoves, byte(keyHint))
+		out = slices.Insert(out, firstMove+g.ownMoves, helpMark)
 	}
 	return out
 }

@@ -50,24 +50,30 @@ func signature(kind string) string { return "2048 " + kind + " " + decimal(forma
 // the lines after that. Blank text gives neither reader nor error.
 func openText(file, text, kind string) (*lineReader, error) {
 	unixText := strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
-	r := &lineReader{file: file, rest: strings.TrimPrefix(unixText, "\ufeff")}
+	r := &lineReader{file: file, rest: strings.TrimPrefix(unixText, byteOrderMark)}
 	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
 		return nil, r.fault("the file is UTF-16; save it as UTF-8")
 	}
-	program, rest := cutWord(r.next())
-	word, rest := cutWord(rest)
-	version, err := parseNumber(rest, 1, math.MaxUint32)
-	ours := program == "2048" && strings.EqualFold(word, kind) && err == nil
+	version, signed := parseSignature(r.next(), kind)
 	switch {
-	case ours && version > formatVersion: // which is no damage
-		return nil, errors.New(r.place() + ": version " + decimal(version) +
-			" is from a later release; this one reads version " + decimal(formatVersion))
+	case signed && version > formatVersion: // which is no damage
+		found := "version " + decimal(version) + " is from a later release"
+		wanted := "this one reads version " + decimal(formatVersion)
+		return nil, errors.New(r.place() + ": " + found + "; " + wanted)
 	case len(text) > maxFileSize:
 		return nil, r.fault("the file is larger than the limit of 4 MiB")
-	case strings.Trim(text, blanks+"\r\n\ufeff") == "":
+	case strings.Trim(unixText, blanks+"\n"+byteOrderMark) == "":
 		return nil, nil
-	case !ours:
-		return nil, r.fault("not a 2048 " + kind + " file: it should start " + quote(signature(kind)))
+	case !signed:
+		start := quote(signature(kind))
+		return nil, r.fault("not a 2048 " + kind + " file: it should start " + start)
 	}
 	return r, nil
+}
+
+func parseSignature(line, kind string) (version uint32, ok bool) {
+	program, rest := cutWord(line)
+	word, rest := cutWord(rest)
+	version, err := parseNumber(rest, 1, math.MaxUint32)
+	return version, program == "2048" && strings.EqualFold(word, kind) && err == nil
 }

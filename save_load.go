@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -38,10 +37,18 @@ func loadReplay(path string) (start setup, keys []key, err error) {
 		return start, nil, fileError{path, err}
 	}
 	g, err := parseGame(path, text)
-	if g == nil {
-		return start, nil, cmp.Or(err, errors.New(path+":1: the file is empty, so there is no game to replay"))
+	if err != nil {
+		return start, nil, err
 	}
-	return g.setup, []key(strings.Replace(string(g.keys), string(keyHint), "", 1)), nil
+	if g == nil {
+		return start, nil, errors.New(path + ":1: the file is empty, so there is no game to replay")
+	}
+	for _, letter := range g.keys {
+		if letter != helpMark {
+			keys = append(keys, key(letter))
+		}
+	}
+	return g.setup, keys, nil
 }
 
 func loadScores(dir *folder) (scoreTable, error) {
