@@ -26,6 +26,9 @@ func (s *step) board() (b board) {
 // A result is what the scores say of a game.
 type result struct{ score, largest, moves, undos int }
 
+// counts reports whether a result is worth a place in the scores.
+func (r result) counts() bool { return r.moves > 0 && r.score > 0 }
+
 // A game is a setup and what has been played on it.
 type game struct {
 	setup

@@ -192,7 +192,7 @@ func (s *session) tick() error {
 
 func (s *session) view() view {
 	v, st := s.playback.view(), s.store
-	v.best = max(st.scores.best(s.game.rules), s.game.result().score)
+	v.best = max(st.scores.of(s.game.rules).best(), s.game.result().score)
 	v.scoring, v.helped = s.scoring(), s.game.helped
 	v.unsaved, v.saveErr = s.onTerminal && (st.file == nil || st.saveErr != nil), st.saveErr
 	v.asking, v.thinking, v.hint, v.notice = s.asking, s.thinking, s.hint, s.notice

@@ -4,8 +4,8 @@ package main
 
 import (
 	"math/rand"
+	"reflect"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -101,7 +101,7 @@ func FuzzLoader(f *testing.F) {
 				t.Errorf("unclear error %q", err)
 			}
 		}
-		if again, err := parseScores("f", string(table.format())); err != nil || !slices.Equal(again, table) {
+		if again, err := parseScores("f", string(table.format())); err != nil || !reflect.DeepEqual(again, table) {
 			t.Errorf("the scores change when written: %v", err)
 		}
 		if g == nil {

@@ -54,37 +54,44 @@ func loadReplay(path string) (start setup, keys []key, err error) {
 func loadScores(dir *folder) (scoreTable, error) {
 	text, err := dir.read(scoresName)
 	if err != nil {
-		return nil, err
+		return scoreTable{}, err
 	}
 	return parseScores(dir.prefix+scoresName, text)
+}
+
+// A standing is an entry as --scores lists it.
+type standing struct {
+	entry
+	underWay bool // its game can be resumed
 }
 
 // loadStandings returns the scores of some rule sets, and changes nothing. It
 // counts the games in the state folder too, whose processes may have been
 // killed. If a file is bad, it returns the rest with the first error.
-func loadStandings(of []rules) (standings []entry, firstErr error) {
+func loadStandings(of []rules) (standings []standing, firstErr error) {
 	dir, err := openState()
 	if errors.Is(err, unix.ENOENT) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
+	defer dir.close()
 	state, _ := statePath()
 	dir.prefix = state + "/"
 	dir.lock()
 	defer dir.unlock()
 	table, firstErr := loadScores(dir)
 	for _, r := range of {
-		g, _, err := loadGame(dir, r.name+gameSuffix, &r)
+		name := r.name + gameSuffix
+		g, _, err := loadGame(dir, name, &r)
 		firstErr = cmp.Or(firstErr, err)
-		if info, err := dir.stat(r.name + gameSuffix); err == nil && g != nil {
-			table.add(newEntry(g, time.Unix(info.Mtim.Unix())))
+		if info, err := dir.stat(name); err == nil && g != nil {
+			lastPlayed := time.Unix(info.Mtim.Unix())
+			table.add(newEntry(g, lastPlayed))
 		}
-		for _, e := range table {
-			if e.rules == r {
-				e.underWay = g != nil && g.seed == e.seed && !g.board.dead()
-				standings = append(standings, e)
-			}
+		for _, e := range *table.of(r) {
+			underWay := g != nil && g.seed == e.seed && !g.board.dead()
+			standings = append(standings, standing{e, underWay})
 		}
 	}
 	return standings, firstErr

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"math"
 	"slices"
@@ -15,70 +14,85 @@ const keptScores = 10 // for each rule set
 type entry struct {
 	rules rules
 	result
-	date     string
-	seed     uint32
-	underWay bool // its game can be resumed; this is not stored
+	date string
+	seed uint32
 }
 
 func newEntry(g *game, when time.Time) entry {
-	return entry{rules: g.rules, result: g.result(), date: when.UTC().Format(time.DateOnly), seed: g.seed}
+	date := when.UTC().Format(time.DateOnly)
+	return entry{rules: g.rules, result: g.result(), date: date, seed: g.seed}
 }
 
+// fields are in the order of the file, and of the columns that the player sees.
 func (e entry) fields() []string {
-	return []string{e.rules.name, decimal(e.score), decimal(e.largest), decimal(e.moves), decimal(e.undos), e.date, decimal(e.seed)}
+	return []string{
+		e.rules.name, decimal(e.score), decimal(e.largest), decimal(e.moves), decimal(e.undos),
+		e.date, decimal(e.seed),
+	}
 }
 
-// A scoreTable holds every rule set's entries, the highest score first. Of
-// equal scores, the earlier stays ahead.
-type scoreTable []entry
+// A ranking is the best games of one rule set, the highest score first. Of equal
+// scores, the earlier stays ahead.
+type ranking []entry
+
+// find returns the index of the game with this seed, or -1.
+func (r ranking) find(seed uint32) int {
+	return slices.IndexFunc(r, func(e entry) bool { return e.seed == seed })
+}
+
+func (r ranking) best() int {
+	if len(r) == 0 {
+		return 0
+	}
+	return r[0].score
+}
+
+// A scoreTable has a ranking for each rule set, in the order of ruleSets.
+type scoreTable [len(ruleSets)]ranking
+
+func (t *scoreTable) of(r rules) *ranking { return &t[slices.Index(ruleSets[:], r)] }
 
 // add enters a game, and reports whether that changed the table. A game has one
 // entry, which never goes down.
 func (t *scoreTable) add(e entry) (changed bool) {
-	sameGame := func(other entry) bool { return other.rules == e.rules && other.seed == e.seed }
-	noGain := func(other entry) bool { return sameGame(other) && (other.score > e.score || other.result == e.result) }
-	if e.moves == 0 || e.score == 0 || slices.ContainsFunc(*t, noGain) {
+	if !e.counts() {
 		return false
 	}
-	*t = slices.DeleteFunc(*t, sameGame)
-	place, rivals := 0, 0
-	for place < len(*t) && (*t)[place].score >= e.score {
-		place++
-	}
-	*t = slices.DeleteFunc(slices.Insert(*t, place, e), func(other entry) bool {
-		if other.rules == e.rules {
-			rivals++
+	games := *t.of(e.rules)
+	if i := games.find(e.seed); i >= 0 {
+		if old := games[i]; old.score > e.score || old.result == e.result {
+			return false
 		}
-		return other.rules == e.rules && rivals > keptScores
-	})
-	return slices.ContainsFunc(*t, sameGame)
-}
-
-func (t scoreTable) best(r rules) int {
-	if i := slices.IndexFunc(t, func(e entry) bool { return e.rules == r }); i >= 0 {
-		return t[i].score
+		games = slices.Delete(games, i, i+1)
 	}
-	return 0
+	index := 0
+	for index < len(games) && games[index].score >= e.score {
+		index++
+	}
+	games = slices.Insert(games, index, e)
+	*t.of(e.rules) = games[:min(len(games), keptScores)]
+	return index < keptScores
 }
 
-func (t scoreTable) format() []byte {
-	out := append(make([]byte, 0, 64+48*len(t)), signature("scores")+"\n# rules score largest moves undos date seed\n"...)
-	for _, e := range t {
-		out = append(append(out, strings.Join(e.fields(), " ")...), '\n')
+func (t *scoreTable) format() []byte {
+	out := []byte(signature("scores") + "\n# rules score largest moves undos date seed\n")
+	for _, games := range t {
+		for _, e := range games {
+			out = append(out, strings.Join(e.fields(), " ")+"\n"...)
+		}
 	}
 	return out
 }
 
-func parseScores(file, text string) (scoreTable, error) {
+func parseScores(file, text string) (t scoreTable, err error) {
 	r, err := openText(file, text, "scores")
 	if r == nil {
-		return nil, err
+		return t, err
 	}
-	t := make(scoreTable, 0, keptScores+1)
 	for line := r.next(); line != ""; line = r.next() {
 		e, err := parseEntry(strings.Fields(line))
 		if err != nil {
-			return nil, r.fault(err.Error())
+			return scoreTable{}, r.fault(err.Error())
 		}
 		t.add(e)
 	}
@@ -86,23 +100,35 @@ func parseScores(file, text string) (scoreTable, error) {
 }
 
 func parseEntry(words []string) (e entry, err error) {
+	const fieldNames = "rules, score, largest tile, moves, undos, date, seed"
 	if len(words) != 7 {
-		return e, errors.New("an entry has seven fields: rules, score, largest tile, moves, undos, date, seed")
+		return e, errors.New("an entry has seven fields: " + fieldNames)
 	}
 	e.date = words[5]
-	// The date is only ever shown, so its shape is enough.
-	if d := e.date; len(d) != 10 || d[4] != '-' || d[7] != '-' || strings.Trim(d[:4]+d[5:7]+d[8:], "0123456789") != "" {
-		return e, errors.New(quote(d) + " is not a date like 2026-01-31")
+	if !looksLikeDate(e.date) {
+		return e, errors.New(quote(e.date) + " is not a date like 2026-01-31")
 	}
-	number := func(word string, most uint32) uint32 {
-		n, numberErr := parseNumber(word, 0, most)
-		err = cmp.Or(err, numberErr)
-		return n
+	if e.rules, err = parseRules(words[0]); err != nil {
+		return e, err
 	}
-	e.rules, err = parseRules(words[0])
 	for i, field := range [...]*int{&e.score, &e.largest, &e.moves, &e.undos} {
-		*field = int(number(words[1+i], math.MaxInt32))
+		number, err := parseNumber(words[1+i], 0, math.MaxInt32)
+		if err != nil {
+			return e, err
+		}
+		*field = int(number)
 	}
-	e.seed = number(words[6], math.MaxUint32)
+	e.seed, err = parseSeed(words[6])
 	return e, err
+}
+
+// looksLikeDate goes by the shape alone, as the date is only ever shown.
+func looksLikeDate(word string) bool {
+	digitToZero := func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return '0'
+		}
+		return r
+	}
+	return strings.Map(digitToZero, word) == "0000-00-00"
 }

@@ -18,20 +18,18 @@ import (
 func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
 	var table scoreTable
-	var all []entry
-	for score := range 500 {
-		e := entry{rules: ruleSets[r.Intn(4)], result: result{score: 1 + score*7919%500, moves: 1}, seed: uint32(score)}
-		before := slices.Clone(table)
-		if changed := table.add(e); changed == slices.Equal(before, table) {
-			t.Fatalf("adding %+v: changed is %v, want %v", e, changed, !changed)
-		}
-		all = append(all, e)
+	all := map[rules]ranking{}
+	for seed := range uint32(500) {
+		e := entry{rules: ruleSets[r.Intn(len(ruleSets))], seed: seed}
+		e.result = result{score: 1 + r.Intn(200), moves: 1} // which gives many ties
+		before := string(table.format())
+		changed := table.add(e)
+		wantEqual(t, fmt.Sprintf("%+v changes it", e), changed, string(table.format()) != before)
+		all[e.rules] = append(all[e.rules], e)
 	}
-	for _, rules := range ruleSets {
-		others := func(e entry) bool { return e.rules != rules }
-		want := slices.DeleteFunc(slices.Clone(all), others)
-		slices.SortFunc(want, func(a, b entry) int { return cmp.Compare(b.score, a.score) })
-		if got := slices.DeleteFunc(slices.Clone(table), others); !slices.Equal(got, want[:min(10, len(want))]) {
+	for rules, want := range all {
+		slices.SortStableFunc(want, func(a, b entry) int { return cmp.Compare(b.score, a.score) })
+		if got := *table.of(rules); !slices.Equal(got, want[:10]) {
 			t.Errorf("%s: got %+v, want %+v", rules.name, got, want[:10])
 		}
 	}
