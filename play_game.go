@@ -7,13 +7,16 @@ import (
 	"time"
 )
 
+// noticeLife is how many keys a notice stays on the screen for.
+const noticeLife = 20
+
 // A session is a game being played: it gives each key its meaning.
 type session struct {
 	playback
 	store      *store
 	adviser    adviser
 	words      *language
-	onTerminal bool // where a player expects it to be saved
+	onTerminal bool // where a player expects the game to be saved
 
 	asking     key  // the key that waits for a y
 	thinking   bool // a hint is wanted
@@ -24,24 +27,29 @@ type session struct {
 
 // playGame runs the store's game, and then says whatever is left to say.
 func playGame(st *store, effort int, p presentation) error {
-	s := &session{playback: playback{game: st.game, speed: defaultSpeed}, store: st, words: p.words, onTerminal: onTerminal()}
+	s := &session{
+		playback:   playback{game: st.game, speed: defaultSpeed},
+		store:      st,
+		words:      p.words,
+		onTerminal: onTerminal(),
+	}
 	s.announceTroubles()
 	playErr := withTerminal(p.terminalUse, func(t *terminal) {
 		s.adviser = adviser{effort: effort, blocking: !t.interactive, wake: t.wake}
 		runLoop(t, s, p)
 	})
-	s.notice = ""
+
 	st.enterScore()
-	if err := s.save(); err == nil {
+	if st.save() {
 		_ = output([]byte(s.words.farewell(s.game))) // after a hang-up no one is there
 	} else if playErr == errQuit {
-		warn(err.Error())
+		warn(s.takenOver().Error())
 	}
 	if st.saveErr != nil {
 		warn(s.words.notSaved + ": " + st.saveErr.Error())
 	}
-	for line := range strings.Lines(s.notice) {
-		warn(strings.TrimSpace(line))
+	for _, message := range s.takeTroubles() {
+		warn(message)
 	}
 	return playErr
 }
@@ -49,24 +57,34 @@ func playGame(st *store, effort int, p presentation) error {
 // save writes what has changed. It fails only if the game is no longer ours.
 func (s *session) save() error {
 	if !s.store.save() {
-		return errors.New(s.store.path() + ": " + s.words.takenOver)
+		return s.takenOver()
 	}
 	s.announceTroubles()
 	return nil
 }
 
+func (s *session) takenOver() error {
+	return errors.New(s.store.path() + ": " + s.words.takenOver)
+}
+
 func (s *session) announceTroubles() {
-	var notices []string
+	if messages := s.takeTroubles(); messages != nil {
+		s.notice = strings.Join(messages, "\n")
+		s.noticeKeys = noticeLife
+	}
+}
+
+// takeTroubles puts the store's troubles into words, each of them once.
+func (s *session) takeTroubles() (messages []string) {
 	for _, t := range s.store.troubles {
-		notice := s.words.scoresNotSaved + t.cause.Error()
+		message := s.words.scoresNotSaved + t.cause.Error()
 		if t.movedTo != "" {
-			notice = s.words.movedAside + t.movedTo + " (" + t.cause.Error() + ")"
+			message = s.words.movedAside + t.movedTo + " (" + t.cause.Error() + ")"
 		}
-		notices = append(notices, printable(notice))
+		messages = append(messages, printable(message))
 	}
-	if notices != nil {
-		s.notice, s.noticeKeys, s.store.troubles = strings.Join(notices, "\n"), 20, nil
-	}
+	s.store.troubles = nil
+	return messages
 }
 
 func (s *session) press(k key) error {
@@ -89,8 +107,11 @@ func (s *session) press(k key) error {
 }
 
 func (s *session) obey(k key) {
-	wasRunning, over := s.running, s.game.board.dead()
-	s.running = wasRunning && (k == keyFaster || k == keySlower || k == keyYes || k == keyScores || k == keyOther) // all else stops autoplay
+	wasRunning := s.running
+	if stopsAutoplay(k) {
+		s.running = false
+	}
+	over := s.game.board.dead()
 	switch k {
 	case keyUp, keyLeft, keyDown, keyRight:
 		if !wasRunning { // or else it was meant for an earlier board
@@ -99,14 +120,11 @@ func (s *session) obey(k key) {
 	case keyUndo:
 		s.moveOrUndo(k)
 	case keyNew:
-		s.askFirstIf(len(s.game.history) > 0 && !over, k)
+		underWay := len(s.game.history) > 0 && !over
+		s.askFirstIf(underWay, k)
 	case keyHint:
 		if !over {
-			s.thinking, s.won = true, false
-			s.adviser.consider(s.game)
-		}
-		if s.thinking && s.adviser.blocking {
-			s.takeAdvice()
+			s.askForHint()
 		}
 	case keyAuto:
 		if !over && !wasRunning {
@@ -116,6 +134,23 @@ func (s *session) obey(k key) {
 		s.changeSpeed(+1)
 	case keySlower:
 		s.changeSpeed(-1)
+	}
+}
+
+func stopsAutoplay(k key) bool {
+	switch k {
+	case keyFaster, keySlower, keyYes, keyScores, keyOther:
+		return false
+	}
+	return true
+}
+
+func (s *session) askForHint() {
+	s.thinking = true
+	s.won = false
+	s.adviser.consider(s.game)
+	if s.adviser.blocking {
+		s.takeAdvice()
 	}
 }
 
@@ -169,7 +204,8 @@ func (s *session) takeAdvice() {
 		return
 	}
 	s.moveOrUndo(s.adviser.advice())
-	s.running, s.lastMove = !s.game.board.dead(), time.Now()
+	s.lastMove = time.Now()
+	s.running = !s.game.board.dead()
 	if s.running {
 		s.adviser.consider(s.game) // think during the pause
 	}
@@ -191,10 +227,16 @@ func (s *session) tick() error {
 }
 
 func (s *session) view() view {
-	v, st := s.playback.view(), s.store
-	v.best = max(st.scores.of(s.game.rules).best(), s.game.result().score)
-	v.scoring, v.helped = s.scoring(), s.game.helped
-	v.unsaved, v.saveErr = s.onTerminal && (st.file == nil || st.saveErr != nil), st.saveErr
-	v.asking, v.thinking, v.hint, v.notice = s.asking, s.thinking, s.hint, s.notice
+	g, st := s.game, s.store
+	v := s.playback.view()
+	v.best = max(st.scores.of(g.rules).best(), g.result().score)
+	v.scoring = s.scoring()
+	v.helped = g.helped
+	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
+	v.saveErr = st.saveErr
+	v.asking = s.asking
+	v.thinking = s.thinking
+	v.hint = s.hint
+	v.notice = s.notice
 	return v
 }

@@ -2,7 +2,11 @@ package main
 
 import "time"
 
-const minSpeed, defaultSpeed, maxSpeed = 1, 4, 8
+const (
+	minSpeed     = 1
+	defaultSpeed = 4
+	maxSpeed     = 8
+)
 
 // pauses are the milliseconds between automatic moves, by speed.
 var pauses = [...]time.Duration{minSpeed: 1000, 500, 250, 120, 60, 30, 10, maxSpeed: 0}
@@ -33,7 +37,8 @@ func (p *playback) play(k key) bool {
 
 func (p *playback) changeSpeed(by int) { p.speed = min(max(p.speed+by, minSpeed), maxSpeed) }
 
-// untilTick keeps to the default speed while the pacer is blind.
+// untilTick keeps to the default speed while the game is blind, which is when
+// nothing tells it how far behind the terminal is.
 func (p *playback) untilTick(blind bool) time.Duration {
 	if !p.running {
 		return forever

@@ -12,8 +12,8 @@ type replay struct {
 }
 
 func watchReplay(start setup, keys []key, p presentation) error {
-	r := &replay{keys: keys}
-	r.playback = playback{game: newGame(start), running: len(keys) > 0, speed: defaultSpeed, lastMove: time.Now()}
+	r := &replay{playback: playback{game: newGame(start), speed: defaultSpeed}, keys: keys}
+	r.runOn()
 	err := withTerminal(p.terminalUse, func(t *terminal) { runLoop(t, r, p) })
 	_ = output([]byte(p.words.farewell(r.game))) // after a hang-up no one is there
 	return err
@@ -51,17 +51,25 @@ func (r *replay) pauseAt(position int) {
 	for ; r.played < min(position, len(r.keys)); r.played++ {
 		r.play(r.keys[r.played])
 	}
-	r.running, r.won = false, r.won && r.game.justWon() // a win that was jumped over is no news
+	r.running = false
+	r.won = r.won && r.game.justWon() // a win that was jumped over is no news
 }
 
 func (r *replay) tick() error {
 	r.pauseAt(r.played + 1)
-	r.running, r.lastMove = r.played < len(r.keys), time.Now()
+	r.runOn()
 	return nil
+}
+
+// runOn starts the pause before the next key, if there is one.
+func (r *replay) runOn() {
+	r.running = r.played < len(r.keys)
+	r.lastMove = time.Now()
 }
 
 func (r *replay) view() view {
 	v := r.playback.view()
-	v.replaying, v.replayed, v.replayLength = true, r.played, len(r.keys)
+	v.replaying = true
+	v.replayed, v.replayLength = r.played, len(r.keys)
 	return v
 }
