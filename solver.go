@@ -2,6 +2,7 @@ package main
 
 import (
 	"math/bits"
+	"slices"
 	"sync/atomic"
 )
 
@@ -18,15 +19,21 @@ const (
 	// below minReach. So likely and cramped lines are followed the furthest.
 	minReach = 16
 	maxReach = 1 << 31
+
+	// The search goes in rounds of growing reach.
+	firstReach  = 4 * minReach
+	reachGrowth = 5
 )
 
 type cacheEntry struct {
 	board packed
 	value int32
-	// The search's number above the bit length of the reach: an entry serves
-	// if its mark is at least the one asked for.
-	mark uint32
+	mark  uint32 // the search's number times searchStep, plus the bit length of the reach
 }
+
+// searchStep is more than any bit length. So a mark is at least as high as
+// another only if it is from a later search, or from as long a reach in the same one.
+const searchStep = 64
 
 // A solver chooses moves by expectimax. It uses integers only and forgets each
 // search before the next, so a board gets the same move on any machine.
@@ -37,7 +44,7 @@ type solver struct {
 
 	cache      []cacheEntry
 	cacheShift uint
-	search     uint32
+	search     uint32 // the present search's number times searchStep
 
 	fourPercent    uint64
 	floor          int32 // the table value that counts as lost
@@ -46,74 +53,93 @@ type solver struct {
 
 func newSolver(t *tables, effort int) *solver {
 	cacheBits := min(5+2*effort, 19) // at most 8 MiB
-	return &solver{tables: t, effort: effort, cache: make([]cacheEntry, 1<<cacheBits), cacheShift: uint(64 - cacheBits)}
+	return &solver{
+		tables:     t,
+		effort:     effort,
+		cache:      make([]cacheEntry, 1<<cacheBits),
+		cacheShift: uint(64 - cacheBits),
+	}
 }
 
 // budget is how many positions a search may have seen and still go a round
 // deeper. Games are lost while many different tiles wait to merge, so each one
 // from 8 up earns half as much again.
 func (s *solver) budget(b *board) int {
-	tiles, budget := uint(0), 11<<(2*s.effort)
+	var present uint // a bit for each tile
 	for _, tile := range b {
-		tiles |= uint(tile)
+		present |= uint(tile)
 	}
-	for range min(bits.OnesCount(tiles/8), 9) {
-		budget += budget / 2
+	different := bits.OnesCount(present / 8)
+	sixtyFourths := 11 << (2 * s.effort) // of a position, so that halving loses little
+	for range min(different, 9) {
+		sixtyFourths += sixtyFourths / 2
 	}
-	return budget / 64
+	return sixtyFourths / 64
 }
 
 // bestMove returns a legal move, if there is one. It deepens until the budget
 // is spent or one move is clearly the best.
 func (s *solver) bestMove(b board, fourPercent int) (best direction, ok bool) {
-	var after [directions]packed
-	var values [directions]int32
-	s.expand(pack(&b), &after, &values)
 	rivals := make([]direction, 0, directions)
 	for d := range directions {
 		if b.canMove(d) { // the real board, as a packed one with huge tiles is not exact
-			if len(rivals) == 0 || values[d] > values[best] {
-				best = d
-			}
 			rivals = append(rivals, d)
 		}
 	}
-	s.search += 64 // leaves six bits of a mark for the reach
-	if s.search == 0 {
-		clear(s.cache)
+	if len(rivals) == 0 {
+		return 0, false
 	}
+	var after [directions]packed
+	var values [directions]int32
+	s.expand(pack(&b), &after, &values)
+	best = leader(rivals, &values)
+
 	budget := s.budget(&b)
-	s.fourPercent, s.floor = uint64(fourPercent), values[best]-s.weights.death
-	s.visited, s.limit = 0, 16*budget+100
-	for reach := uint64(4 * minReach); len(rivals) > 1 && reach <= maxReach; reach *= 5 {
-		leader := rivals[0]
+	s.beginSearch(fourPercent, values[best], budget)
+	for reach := uint64(firstReach); len(rivals) > 1 && reach <= maxReach; reach *= reachGrowth {
 		for _, d := range rivals {
 			values[d] = s.expected(after[d], reach)
-			if values[d] > values[leader] {
-				leader = d
-			}
 		}
 		if s.visited > s.limit {
 			break // unfinished, so the last round stands
 		}
-		best = leader
+		best = leader(rivals, &values)
 		if s.visited > budget {
 			break
 		}
-		near := rivals[:0]
-		for _, d := range rivals {
-			if values[d]+s.weights.rootMargin > values[best] {
-				near = append(near, d)
-			}
-		}
-		rivals = near
+		hopeless := values[best] - s.weights.rootMargin
+		rivals = slices.DeleteFunc(rivals, func(d direction) bool { return values[d] <= hopeless })
 	}
-	return best, len(rivals) > 0
+	return best, true
+}
+
+// leader is the first of the moves that have the highest value.
+func leader(moves []direction, values *[directions]int32) direction {
+	best := moves[0]
+	for _, d := range moves {
+		if values[d] > values[best] {
+			best = d
+		}
+	}
+	return best
+}
+
+// beginSearch outdates the cache, and sets the bounds of a new search.
+func (s *solver) beginSearch(fourPercent int, presentValue int32, budget int) {
+	s.search += searchStep
+	if s.search == 0 { // it has wrapped round
+		clear(s.cache)
+	}
+	s.fourPercent = uint64(fourPercent)
+	s.floor = presentValue - s.weights.death
+	s.visited = 0
+	s.limit = 16*budget + 100 // lets nearly every round that has begun finish
 }
 
 // expected is the mean value of a board over the tiles that may appear on it.
 func (s *solver) expected(p packed, reach uint64) int32 {
-	entry := &s.cache[uint64(p)*0x9e3779b97f4a7c15>>s.cacheShift]
+	const scatter = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio, a good hash
+	entry := &s.cache[uint64(p)*scatter>>s.cacheShift]
 	mark := s.search | uint32(bits.Len64(reach))
 	if entry.board == p && entry.mark >= mark {
 		return entry.value
@@ -126,18 +152,21 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 	if s.visited > s.limit || count == 0 {
 		return leastLive
 	}
-	// Above 100, the divisor charges for depth itself, so forced lines end too.
-	fours, share := s.fourPercent, 160*count
-	twoReach, fourReach := reach*(100-fours)/share, reach*fours/share
+	// Dividing by more than 100% charges for depth itself, so forced lines end too.
+	divisor := 160 * count
+	fours := s.fourPercent
+	twoReach := reach * (100 - fours) / divisor
+	fourReach := reach * fours / divisor
 	if twoReach < minReach && fours <= 10 {
 		fours = 0 // too rare to matter at the tip of a branch
 	}
 	var total uint64
 	for ; empties != 0; empties &= empties - 1 {
-		two := empties & -empties
+		two := empties & -empties // the lowest bit, which is a 2 in that cell
+		four := two << 1
 		total += (100 - fours) * uint64(s.value(p|two, twoReach))
 		if fours > 0 {
-			total += fours * uint64(s.value(p|two<<1, fourReach))
+			total += fours * uint64(s.value(p|four, fourReach))
 		}
 	}
 	value := int32(total/(100*count)) + 1 // when all is lost, last the longest
@@ -164,7 +193,8 @@ func (s *solver) value(p packed, reach uint64) int32 {
 	}
 	best := s.expected(after[first], reach)
 	for d := range directions {
-		if d != first && glance[d]-s.floor+s.weights.margin > best {
+		atBest := glance[d] - s.floor + s.weights.margin
+		if d != first && atBest > best {
 			best = max(best, s.expected(after[d], reach))
 		}
 	}

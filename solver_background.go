@@ -21,7 +21,8 @@ func (a *adviser) consider(g *game) {
 		return
 	}
 	if a.solver == nil {
-		a.solver, a.ended = newSolver(newTables(&tuned), a.effort), make(chan any, 1)
+		a.solver = newSolver(newTables(&tuned), a.effort)
+		a.ended = make(chan any, 1)
 	}
 	a.searching = true
 	a.solver.stop.Store(false)
@@ -37,11 +38,13 @@ func (a *adviser) search(b board, fourPercent int) {
 	a.found, _ = a.solver.bestMove(b, fourPercent)
 }
 
+// collect waits for the search to end.
 func (a *adviser) collect() {
 	if panicked := <-a.ended; panicked != nil {
 		panic(panicked) // on this goroutine it restores the terminal
 	}
-	a.searching, a.known = false, a.found.key()
+	a.searching = false
+	a.known = a.found.key()
 }
 
 // advice returns the best move, or keyNone while it is not known.

@@ -11,22 +11,25 @@ const topRank = 15
 // pack keeps 32768 and above within four bits, with room to merge, by closing
 // the highest gaps among the ranks. Tiles that differ still differ.
 func pack(b *board) (p packed) {
-	present := uint32(0b111) // new tiles keep their ranks
+	kept := uint32(0b111) // a bit for each rank that keeps a number; those of new tiles do
 	for _, tile := range b {
-		present |= 1 << rank(tile)
+		kept |= 1 << rank(tile)
 	}
-	top := bits.Len32(present) - 1
-	for gap := top; gap > 0; gap-- {
-		if present&(1<<gap) == 0 && gap+bits.OnesCount32(present>>gap) < topRank {
-			present |= 1<<(gap+1) - 1 // there is room for the gaps from here down
+	for gap := bits.Len32(kept) - 1; gap > 0; gap-- {
+		isGap := kept&(1<<gap) == 0
+		topIfKept := gap + bits.OnesCount32(kept>>gap)
+		if isGap && topIfKept < topRank {
+			kept |= 1<<(gap+1) - 1 // there is room for the gaps from here down
 		}
 	}
-	for i, tile := range b {
-		p |= packed(min(bits.OnesCount32(present&(1<<rank(tile)-1)), topRank)) << (4 * i)
+	for cell, tile := range b {
+		keptBelow := bits.OnesCount32(kept & (1<<rank(tile) - 1))
+		p |= packed(min(keptBelow, topRank)) << (4 * cell)
 	}
 	return p
 }
 
+// transposed turns rows into columns: first within each 2x2 block, then block by block.
 func (p packed) transposed() packed {
 	swap := (p ^ p>>12) & 0x0000f0f00000f0f0
 	p ^= swap ^ swap<<12
@@ -64,7 +67,7 @@ var tuned = weights{
 }
 
 func (w *lineWeights) value(ranks [side]int32) (value int32) {
-	var rises, falls, before, lastTile int32
+	var rises, falls, lastMass, lastTile int32
 	for i, r := range ranks {
 		mass := r * r * r
 		if i == 0 || i == side-1 {
@@ -73,9 +76,10 @@ func (w *lineWeights) value(ranks [side]int32) (value int32) {
 			value -= w.middleMass * mass
 		}
 		if i > 0 {
-			rises, falls = rises+max(mass-before, 0), falls+max(before-mass, 0)
+			rises += max(mass-lastMass, 0)
+			falls += max(lastMass-mass, 0)
 		}
-		before = mass
+		lastMass = mass
 		if r == 0 {
 			value += w.empty
 			continue
@@ -88,10 +92,14 @@ func (w *lineWeights) value(ranks [side]int32) (value int32) {
 	return value - w.disorder*min(rises, falls)
 }
 
+// rowMoves gives each packed row as it is after a move.
 type rowMoves [1 << 16]uint16
 
 func (m *rowMoves) apply(p packed) packed {
-	return packed(m[uint16(p)]) | packed(m[uint16(p>>16)])<<16 | packed(m[uint16(p>>32)])<<32 | packed(m[p>>48])<<48
+	return packed(m[uint16(p)]) |
+		packed(m[uint16(p>>16)])<<16 |
+		packed(m[uint16(p>>32)])<<32 |
+		packed(m[p>>48])<<48
 }
 
 // tables hold every row's moves and values. They are built on first use, and
@@ -104,27 +112,33 @@ type tables struct {
 
 func newTables(w *weights) *tables {
 	t := &tables{weights: *w}
-	mirror := func(row uint16) uint16 { return row>>12 | row>>4&0xf0 | row<<4&0xf00 | row<<12 }
-	for first := 0; first < len(t.left); first += side {
-		var b board // the real game moves four rows at a time
-		for i := range side {
+	// The moves are the real game's, which takes four rows at a time.
+	for firstRow := 0; firstRow < len(t.left); firstRow += side {
+		var b board
+		for y := range side {
+			row := firstRow + y
 			var ranks [side]int32
 			for x := range ranks {
-				ranks[x] = int32(first+i) >> (4 * x) & 15
-				b[i*side+x] = tileOfRank(int(ranks[x]))
+				ranks[x] = int32(row) >> (4 * x) & topRank
+				b[y*side+x] = tileOfRank(int(ranks[x]))
 			}
-			t.edge[first+i], t.inner[first+i] = w.edge.value(ranks), w.inner.value(ranks)
+			t.edge[row] = w.edge.value(ranks)
+			t.inner[row] = w.inner.value(ranks)
 		}
 		b.move(left)
 		for cell, tile := range b {
-			t.left[first+cell/side] |= uint16(min(rank(tile), topRank)) << (cell % side * 4)
+			x, y := cell%side, cell/side
+			t.left[firstRow+y] |= uint16(min(rank(tile), topRank)) << (4 * x)
 		}
 	}
 	for row, moved := range &t.left {
-		t.right[mirror(uint16(row))] = mirror(moved)
+		t.right[mirrored(uint16(row))] = mirrored(moved)
 	}
 	return t
 }
+
+// mirrored reverses the four cells of a packed row.
+func mirrored(row uint16) uint16 { return row>>12 | row>>4&0xf0 | row<<4&0xf00 | row<<12 }
 
 func (t *tables) rowsValue(p packed) int32 {
 	return t.edge[uint16(p)] + t.inner[uint16(p>>16)] + t.inner[uint16(p>>32)] + t.edge[p>>48]
@@ -137,8 +151,10 @@ const illegal = -1 << 30
 // spends most of its time here.
 func (t *tables) expand(p packed, after *[directions]packed, values *[directions]int32) {
 	columns := p.transposed()
-	u, l, d, r := t.left.apply(columns), t.left.apply(p), t.right.apply(columns), t.right.apply(p)
-	after[up], after[left], after[down], after[right] = u.transposed(), l, d.transposed(), r
+	u, d := t.left.apply(columns), t.right.apply(columns) // both still transposed
+	l, r := t.left.apply(p), t.right.apply(p)
+	after[up], after[down] = u.transposed(), d.transposed()
+	after[left], after[right] = l, r
 	values[up] = ifMoved(u, columns, t.rowsValue(u)+t.rowsValue(after[up]))
 	values[left] = ifMoved(l, p, t.rowsValue(l)+t.rowsValue(l.transposed()))
 	values[down] = ifMoved(d, columns, t.rowsValue(d)+t.rowsValue(after[down]))

@@ -103,7 +103,7 @@ func TestItAvoidsAMoveThatIsSureToLose(t *testing.T) {
 
 func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
 	used, g := newSolver(testTables(), 3), newGame(setup{rules: standard, seed: 1})
-	used.search -= 64 * 100 // so that the count wraps on the way
+	used.search -= searchStep * 100 // so that the count wraps on the way
 	for i := range 600 {
 		used.stop.Store(i%2 == 0)
 		used.bestMove(g.board, 50)
