@@ -16,9 +16,9 @@ const (
 	firstTile // the 2's; each larger tile has the next style
 )
 
-// A cell is one column of one row. A wide character's second column has no char.
-type cell struct {
-	char  uint16
+// A character is one column of one row. The second column of a wide one has no code.
+type character struct {
+	code  uint16
 	style style
 }
 
@@ -28,12 +28,12 @@ type renderer struct {
 	words         language
 	fullScreen    bool // or else plain frames, flush left
 	width, height int
-	rows          [maxRows][maxColumns]cell
+	rows          [maxRows][maxColumns]character
 }
 
-func blankRow() (row [maxColumns]cell) {
+func blankRow() (row [maxColumns]character) {
 	for x := range row {
-		row[x].char = ' '
+		row[x].code = ' '
 	}
 	return row
 }
@@ -46,11 +46,11 @@ func (r *renderer) put(x, y int, st style, s string) int {
 			break
 		}
 		if isWide(c) {
-			r.rows[y][x+1] = cell{0, st}
+			r.rows[y][x+1] = character{0, st}
 		} else if !isNarrow(c) {
 			c = '?'
 		}
-		r.rows[y][x] = cell{uint16(c), st}
+		r.rows[y][x] = character{uint16(c), st}
 		x += runeWidth(c)
 	}
 	return x
@@ -65,7 +65,7 @@ func (r *renderer) putBefore(end, y int, s string) (x int) {
 
 func (r *renderer) fill(x, y, width int, st style, char byte) {
 	for i := range width {
-		r.rows[y][x+i] = cell{uint16(char), st}
+		r.rows[y][x+i] = character{uint16(char), st}
 	}
 }
 

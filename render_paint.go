@@ -32,17 +32,17 @@ type screen struct {
 	windowWidth, windowHeight int
 	originX, originY          int // where the canvas sits in the window
 
-	shown  [maxRows][maxColumns]cell
+	shown  [maxRows][maxColumns]character
 	known  bool // shown is what the terminal holds
 	out    []byte
-	runs   []cellRun
+	spans  []span
 	x, y   int  // the cursor, on the canvas
 	adrift bool // the cursor's column is in doubt
 	pen    style
 }
 
-// A cellRun is a stretch of one row, in one style, that has to be sent.
-type cellRun struct {
+// A span is a stretch of one row, in one style, that has to be sent.
+type span struct {
 	x, y, width int
 	style       style
 }
@@ -87,7 +87,7 @@ func (s *screen) frame(v view, diff bool) []byte {
 
 func (s *screen) printPlain() {
 	for y := range s.height {
-		s.out = append(bytes.TrimRight(appendCells(s.out, s.rows[y][:]), " "), '\n')
+		s.out = append(bytes.TrimRight(appendText(s.out, s.rows[y][:]), " "), '\n')
 	}
 	s.out = append(bytes.TrimRight(s.out, "\n"), "\n\n"...)
 }
@@ -126,14 +126,14 @@ func (s *screen) redraw() {
 func (s *screen) paint(from, to int) {
 	const penCost = 12 // bytes to change colour
 	var scratch [32]byte
-	s.runs = s.runs[:0]
+	s.spans = s.spans[:0]
 	for y := from; y < to; y++ {
-		s.findRuns(y)
+		s.findSpans(y)
 		s.shown[y] = s.rows[y]
 	}
-	for runs := s.runs; len(runs) > 0; runs = runs[1:] {
+	for spans := s.spans; len(spans) > 0; spans = spans[1:] {
 		nearest, least := 0, 1<<30
-		for i, r := range runs {
+		for i, r := range spans {
 			cost := len(s.appendRoute(scratch[:0], r.x, r.y))
 			if r.style != s.pen {
 				cost += penCost
@@ -142,13 +142,13 @@ func (s *screen) paint(from, to int) {
 				nearest, least = i, cost
 			}
 		}
-		r := runs[nearest]
-		copy(runs[1:], runs[:nearest])
+		r := spans[nearest]
+		copy(spans[1:], spans[:nearest])
 		s.send(r)
 	}
 }
 
-func (s *screen) findRuns(y int) {
+func (s *screen) findSpans(y int) {
 	const bridge = 3 // unchanged cells that cost less to send again than to skip
 	row, old := &s.rows[y], &s.shown[y]
 	for x := 0; x < s.width; x++ {
@@ -157,35 +157,35 @@ func (s *screen) findRuns(y int) {
 		}
 		start, st := x, row[x].style
 		for next := x + 1; next < s.width && next <= x+1+bridge && row[next].style == st; next++ {
-			if row[next] != old[next] || next == x+1 && row[next].char == 0 {
+			if row[next] != old[next] || next == x+1 && row[next].code == 0 {
 				x = next
 			}
 		}
-		s.runs = append(s.runs, cellRun{start, y, x + 1 - start, st})
+		s.spans = append(s.spans, span{start, y, x + 1 - start, st})
 	}
 }
 
-func (s *screen) send(r cellRun) {
+func (s *screen) send(r span) {
 	s.moveTo(r.x, r.y)
 	s.setPen(r.style)
 	run := s.rows[r.y][r.x:][:r.width]
 	blank := r.width > 4 && (s.erasesInColor || s.colors > 0 && r.style == plain)
 	for _, c := range run {
-		blank = blank && c.char == ' '
+		blank = blank && c.code == ' '
 	}
 	if blank {
 		s.out = appendSequence(s.out, r.width, 'X') // erases, and leaves the cursor where it is
 		return
 	}
-	s.out = appendCells(s.out, run)
+	s.out = appendText(s.out, run)
 	s.x += r.width
 	s.adrift = s.originX+s.x >= s.windowWidth // terminals differ at the right edge
 }
 
-func appendCells(out []byte, run []cell) []byte {
+func appendText(out []byte, run []character) []byte {
 	for _, c := range run {
-		if c.char != 0 {
-			out = utf8.AppendRune(out, rune(c.char))
+		if c.code != 0 {
+			out = utf8.AppendRune(out, rune(c.code))
 		}
 	}
 	return out
