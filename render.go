@@ -22,8 +22,8 @@ type character struct {
 	style style
 }
 
-// A renderer lays a view out on a canvas of cells.
-type renderer struct {
+// A canvas is a frame as rows of characters, before it becomes bytes.
+type canvas struct {
 	display
 	words         language
 	fullScreen    bool // or else plain frames, flush left
@@ -40,67 +40,67 @@ func blankRow() (row [maxColumns]character) {
 
 // put writes as much of s as fits, and returns the column after it. Whatever
 // is not plainly one or two columns wide, control codes included, becomes "?".
-func (r *renderer) put(x, y int, st style, s string) int {
-	for _, c := range s {
-		if x < 0 || x+runeWidth(c) > r.width || y >= r.height {
+func (c *canvas) put(x, y int, st style, s string) int {
+	for _, r := range s {
+		if x < 0 || x+runeWidth(r) > c.width || y >= c.height {
 			break
 		}
-		if isWide(c) {
-			r.rows[y][x+1] = character{0, st}
-		} else if !isNarrow(c) {
-			c = '?'
+		if isWide(r) {
+			c.rows[y][x+1] = character{0, st}
+		} else if !isNarrow(r) {
+			r = '?'
 		}
-		r.rows[y][x] = character{uint16(c), st}
-		x += runeWidth(c)
+		c.rows[y][x] = character{uint16(r), st}
+		x += runeWidth(r)
 	}
 	return x
 }
 
 // putBefore writes s so that it ends at a column, and returns where it starts.
-func (r *renderer) putBefore(end, y int, s string) (x int) {
+func (c *canvas) putBefore(end, y int, s string) (x int) {
 	x = end - textWidth(s)
-	r.put(x, y, plain, s)
+	c.put(x, y, plain, s)
 	return x
 }
 
-func (r *renderer) fill(x, y, width int, st style, char byte) {
+func (c *canvas) fill(x, y, width int, st style, char byte) {
 	for i := range width {
-		r.rows[y][x+i] = character{uint16(char), st}
+		c.rows[y][x+i] = character{uint16(char), st}
 	}
 }
 
-func (r *renderer) render(v *view) {
+func render(c *canvas, v *view) {
 	blank := blankRow()
-	for y := range r.height {
-		r.rows[y] = blank
+	for y := range c.height {
+		c.rows[y] = blank
 	}
-	if r.width < minColumns || r.height < minRows {
-		r.paragraph(0, plain, r.words.needRoom)
+	if c.width < minColumns || c.height < minRows {
+		c.paragraph(0, plain, c.words.needRoom)
 		return
 	}
-	l := largestLayout(r.width, r.height)
-	x := max(r.indent(l.width()), l.border)
-	r.header(v, l, x)
-	if r.colors == 0 {
-		r.grid(l, x)
+	l := largestLayout(c.width, c.height)
+	x := max(c.indent(l.width()), l.border)
+	drawHeader(c, v, l, x)
+	if c.colors == 0 {
+		drawGrid(c, l, x)
 	}
 	for i := range cells {
-		r.tile(v, l, i, x+i%side*l.pitch, headerRows+l.border+i/side*(l.tileHeight+l.gap))
+		drawTile(c, v, l, i, x+i%side*l.pitch, headerRows+l.border+i/side*(l.tileHeight+l.gap))
 	}
-	r.footer(v, l)
+	drawFooter(c, v, l)
 }
 
-func (r *renderer) indent(width int) int {
-	if !r.fullScreen {
+func (c *canvas) indent(width int) int {
+	if !c.fullScreen {
 		return 0
 	}
-	return (r.width - width) / 2
+	return (c.width - width) / 2
 }
 
-// header has a title above a board of full width. Above a narrower one the
+// drawHeader has a title above a board of full width. Above a narrower one the
 // scores take both rows, and the remarks go where they fit.
-func (r *renderer) header(v *view, l layout, x int) {
-	t := &r.words
+func drawHeader(c *canvas, v *view, l layout, x int) {
+	t := &c.words
 	best, remarks := t.best+decimal(v.best), v.rules
 	if v.replaying {
 		best = t.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
@@ -111,53 +111,53 @@ func (r *renderer) header(v *view, l layout, x int) {
 	if v.unsaved {
 		remarks = remarks + t.comma + t.notSaved
 	}
-	afterScore, limit := r.put(x, 1, plain, t.score+decimal(v.score)), r.width+1
+	afterScore, limit := c.put(x, 1, plain, t.score+decimal(v.score)), c.width+1
 	if l.pitch == fullPitch {
-		r.put(x, 0, bold, "2048")
-		r.putBefore(x+l.width(), 0, remarks)
-		limit = r.putBefore(x+l.width(), 1, best)
+		c.put(x, 0, bold, "2048")
+		c.putBefore(x+l.width(), 0, remarks)
+		limit = c.putBefore(x+l.width(), 1, best)
 	} else {
-		afterBest, room := r.put(x, 0, plain, best), r.width-textWidth(t.notSaved)
+		afterBest, room := c.put(x, 0, plain, best), c.width-textWidth(t.notSaved)
 		if v.helped {
-			r.putBefore(r.width, 0, t.helped)
+			c.putBefore(c.width, 0, t.helped)
 		}
 		if v.unsaved && afterScore < room {
-			limit = r.putBefore(r.width, 1, t.notSaved)
+			limit = c.putBefore(c.width, 1, t.notSaved)
 		} else if v.unsaved && !v.helped && afterBest < room {
-			r.putBefore(r.width, 0, t.notSaved)
+			c.putBefore(c.width, 0, t.notSaved)
 		}
 	}
 	if points := " +" + decimal(v.points); v.points > 0 && afterScore+len(points) < limit {
-		r.put(afterScore, 1, plain, points)
+		c.put(afterScore, 1, plain, points)
 	}
 }
 
-func (r *renderer) grid(l layout, x int) {
+func drawGrid(c *canvas, l layout, x int) {
 	for y := range l.height() {
 		bar := "|"
 		if l.gap > 0 && (y+1-l.border)%(l.tileHeight+1) == 0 {
 			bar = "+"
-			r.fill(x, headerRows+y, l.width()+l.border, plain, '-')
+			c.fill(x, headerRows+y, l.width()+l.border, plain, '-')
 		}
 		for column := 1 - l.border; column < side+l.border; column++ {
-			r.put(x-1+column*l.pitch, headerRows+y, plain, bar)
+			c.put(x-1+column*l.pitch, headerRows+y, plain, bar)
 		}
 	}
 }
 
-// tile leaves an empty cell unfilled, as no colour is quiet on both a dark and
+// drawTile leaves an empty cell unfilled, as no colour is quiet on both a dark and
 // a light terminal.
-func (r *renderer) tile(v *view, l layout, i, x, y int) {
+func drawTile(c *canvas, v *view, l layout, i, x, y int) {
 	tile, st := v.board[i], plain
-	if r.colors > 0 && tile != 0 {
+	if c.colors > 0 && tile != 0 {
 		st = firstTile + style(rank(tile)-1)
 		for row := range l.tileHeight {
-			r.fill(x, y+row, l.tileWidth, st, ' ')
+			c.fill(x, y+row, l.tileWidth, st, ' ')
 		}
 	}
 	label := decimal(tile)
 	switch {
-	case tile == 0 && r.colors == 0 && l.gap > 0:
+	case tile == 0 && c.colors == 0 && l.gap > 0:
 		return // the grid shows the cell
 	case tile == 0:
 		label = "."
@@ -168,45 +168,45 @@ func (r *renderer) tile(v *view, l layout, i, x, y int) {
 	case len(label) > l.tileWidth:
 		label = decimal(tile>>10) + "k"
 	}
-	r.put(x+(l.tileWidth-len(label)+1)/2, y+l.tileHeight/2, st, label)
+	c.put(x+(l.tileWidth-len(label)+1)/2, y+l.tileHeight/2, st, label)
 }
 
-// footer writes the status, any notices and the keys. Where rows are short,
+// drawFooter writes the status, any notices and the keys. Where rows are short,
 // the later ones lose.
-func (r *renderer) footer(v *view, l layout) {
+func drawFooter(c *canvas, v *view, l layout) {
 	top := headerRows + l.height()
-	y := r.status(v, top)
-	if r.height-top > footerRows {
+	y := drawStatus(c, v, top)
+	if c.height-top > footerRows {
 		y = max(y, top+1) // keeps the keys from jumping when a status appears
 	}
-	cramped := l.pitch < fullPitch || r.height-top < footerRows
+	cramped := l.pitch < fullPitch || c.height-top < footerRows
 	if v.saveErr != nil && cramped {
-		y = r.paragraph(y, plain, r.words.notBeingSaved)
+		y = c.paragraph(y, plain, c.words.notBeingSaved)
 	} else if v.saveErr != nil {
-		y = r.paragraph(y, plain, r.words.notBeingSaved+": "+printable(v.saveErr.Error()))
+		y = c.paragraph(y, plain, c.words.notBeingSaved+": "+printable(v.saveErr.Error()))
 	}
-	y = r.paragraph(y, plain, v.notice)
-	keys := r.words.playKeys
+	y = c.paragraph(y, plain, v.notice)
+	keys := c.words.playKeys
 	switch {
 	case v.replaying:
-		keys = r.words.replayKeys
+		keys = c.words.replayKeys
 	case v.over:
-		keys = r.words.overKeys
+		keys = c.words.overKeys
 	case v.speed > 0:
-		keys = r.words.autoKeys
+		keys = c.words.autoKeys
 	case v.scoring:
-		keys = r.words.scoringKeys
+		keys = c.words.scoringKeys
 	}
 	if cramped {
-		r.paragraph(y, plain, keys.short)
+		c.paragraph(y, plain, keys.short)
 	} else {
-		r.paragraph(y, plain, keys.long)
+		c.paragraph(y, plain, keys.long)
 	}
 }
 
-// status writes the one message that matters most, and returns the row after it.
-func (r *renderer) status(v *view, y int) int {
-	t, status := &r.words, ""
+// drawStatus writes the one message that matters most, and returns the row after it.
+func drawStatus(c *canvas, v *view, y int) int {
+	t, status := &c.words, ""
 	hint, hinted := v.hint.direction()
 	switch {
 	case v.asking == keyNew:
@@ -228,16 +228,16 @@ func (r *renderer) status(v *view, y int) int {
 	case v.speed > 0:
 		status = t.autoplaySpeed + decimal(v.speed)
 	}
-	return r.paragraph(y, bold, status)
+	return c.paragraph(y, bold, status)
 }
 
 // paragraph wraps and centres s from row y down, and returns the row after it.
-func (r *renderer) paragraph(y int, st style, s string) int {
+func (c *canvas) paragraph(y int, st style, s string) int {
 	for ; s != ""; y++ {
 		var line string
-		line, s = cutLine(s, r.width)
+		line, s = cutLine(s, c.width)
 		line = strings.Trim(line, " ")
-		r.put(r.indent(textWidth(line)), y, st, line)
+		c.put(c.indent(textWidth(line)), y, st, line)
 	}
 	return y
 }

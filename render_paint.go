@@ -28,7 +28,7 @@ var basicTileColors = [...]string{
 // There is one painter for both kinds of frame: it sends the cells that differ
 // from what is shown. A full frame erases each few rows just ahead of it.
 type screen struct {
-	renderer
+	canvas
 	windowWidth, windowHeight int
 	originX, originY          int // where the canvas sits in the window
 
@@ -48,7 +48,7 @@ type span struct {
 }
 
 func newScreen(words *language, d display, fullScreen, vi bool) *screen {
-	s := &screen{renderer: renderer{display: d, words: *words, fullScreen: fullScreen}}
+	s := &screen{canvas: canvas{display: d, words: *words, fullScreen: fullScreen}}
 	if vi {
 		s.words.playKeys.long = strings.Replace(words.playKeys.long, moveLetters, "hjkl", 1)
 		s.words.scoringKeys.long = strings.Replace(words.scoringKeys.long, moveLetters, "hjkl", 1)
@@ -69,7 +69,7 @@ func (s *screen) resize(width, height int) {
 // frame clears and redraws, or with diff sends only what has changed since the
 // last frame. Its bytes last until the next call.
 func (s *screen) frame(v view, diff bool) []byte {
-	s.render(&v)
+	render(&s.canvas, &v)
 	s.out = s.out[:0]
 	switch {
 	case !s.fullScreen:
