@@ -2,20 +2,6 @@ package main
 
 import "strings"
 
-// A display is what the terminal can show.
-type display struct {
-	colors        int  // 0, 8 or 256
-	erasesInColor bool // erased cells take the current background
-}
-
-type style uint8
-
-const (
-	plain style = iota
-	bold
-	firstTile // the 2's; each larger tile has the next style
-)
-
 // A character is one column of one row. The second column of a wide one has no code.
 type character struct {
 	code  uint16

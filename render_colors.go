@@ -1,0 +1,31 @@
+package main
+
+// A display is what the terminal can show.
+type display struct {
+	colors        int  // 0, 8 or 256
+	erasesInColor bool // erased cells take the current background
+}
+
+type style uint8
+
+const (
+	plain style = iota
+	bold
+	firstTile // the 2's; each larger tile has the next style
+)
+
+// tileColors are backgrounds from the 256-colour cube, by rank from the 2 up.
+// Each is light enough for black digits, and dark enough to show on white.
+var tileColors = [...]int{
+	250, 180, 215, 208, 210, 212, // 2 to 64: grey to pink
+	186, 220, 178, 148, 41, // 128 to 2048: gold to green
+	44, 39, 111, 141, 177, 218, // 4096 to 131072: cyan to rose
+	115, 153, 183, 152, // only --board leads here
+}
+
+// basicTileColors are pairs of text and background among 8 colours, which start
+// again at 8192. Black and white would vanish as backgrounds.
+var basicTileColors = [...]string{
+	"0;30;46", "0;30;42", "0;30;43", "1;37;41", "1;37;45", "1;37;44",
+	"0;34;46", "0;34;42", "0;34;43", "1;33;41", "1;33;45", "1;33;44",
+}
