@@ -1,0 +1,74 @@
+package main
+
+import "strings"
+
+// A character is one column of one row. The second column of a wide one has no code.
+type character struct {
+	code  uint16
+	style style
+}
+
+// A canvas is a frame as rows of characters, before it becomes bytes.
+type canvas struct {
+	display
+	words         language
+	fullScreen    bool // or else plain frames, flush left
+	width, height int
+	rows          [maxRows][maxColumns]character
+}
+
+func blankRow() (row [maxColumns]character) {
+	for x := range row {
+		row[x].code = ' '
+	}
+	return row
+}
+
+// put writes as much of s as fits, and returns the column after it. Whatever
+// is not plainly one or two columns wide, control codes included, becomes "?".
+func (c *canvas) put(x, y int, st style, s string) int {
+	for _, r := range s {
+		if x < 0 || x+runeWidth(r) > c.width || y >= c.height {
+			break
+		}
+		if isWide(r) {
+			c.rows[y][x+1] = character{0, st}
+		} else if !isNarrow(r) {
+			r = '?'
+		}
+		c.rows[y][x] = character{uint16(r), st}
+		x += runeWidth(r)
+	}
+	return x
+}
+
+// putBefore writes s so that it ends at a column, and returns where it starts.
+func (c *canvas) putBefore(end, y int, s string) (x int) {
+	x = end - textWidth(s)
+	c.put(x, y, plain, s)
+	return x
+}
+
+func (c *canvas) fill(x, y, width int, st style, char byte) {
+	for i := range width {
+		c.rows[y][x+i] = character{uint16(char), st}
+	}
+}
+
+func (c *canvas) indent(width int) int {
+	if !c.fullScreen {
+		return 0
+	}
+	return (c.width - width) / 2
+}
+
+// paragraph wraps and centres s from row y down, and returns the row after it.
+func (c *canvas) paragraph(y int, st style, s string) int {
+	for ; s != ""; y++ {
+		var line string
+		line, s = cutLine(s, c.width)
+		line = strings.Trim(line, " ")
+		c.put(c.indent(textWidth(line)), y, st, line)
+	}
+	return y
+}
