@@ -14,10 +14,12 @@ type canvas struct {
 	words         language
 	fullScreen    bool // or else plain frames, flush left
 	width, height int
-	rows          [maxRows][maxColumns]character
+	rows          [maxRows]canvasRow
 }
 
-func blankRow() (row [maxColumns]character) {
+type canvasRow [maxColumns]character
+
+func blankRow() (row canvasRow) {
 	for x := range row {
 		row[x].code = ' '
 	}

@@ -29,3 +29,24 @@ var basicTileColors = [...]string{
 	"0;30;46", "0;30;42", "0;30;43", "1;37;41", "1;37;45", "1;37;44",
 	"0;34;46", "0;34;42", "0;34;43", "1;33;41", "1;33;45", "1;33;44",
 }
+
+// appendStyleChange appends the sequence that takes a terminal from one style to another.
+func (d display) appendStyleChange(out []byte, from, to style) []byte {
+	if from == to || d.colors == 0 {
+		return out
+	}
+	out = append(out, "\x1b["...)
+	switch tile := int(to) - int(firstTile); {
+	case to == plain:
+	case to == bold:
+		out = append(out, "0;1"...)
+	case d.colors == 8:
+		out = append(out, basicTileColors[tile%len(basicTileColors)]...)
+	default:
+		if from < firstTile {
+			out = append(out, "1;38;5;16;"...) // bold black, which the next tile keeps
+		}
+		out = append(out, "48;5;"+decimal(tileColors[tile])...)
+	}
+	return append(out, 'm')
+}

@@ -2,27 +2,36 @@ package main
 
 import (
 	"bytes"
-	"strconv"
+	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
+const (
+	cursorHome = "\x1b[H"
+	resetPen   = "\x1b[m"
+	eraseLine  = "\x1b[2K"
+	eraseBelow = "\x1b[J"
+)
+
 // A screen turns views into the bytes of frames, without allocating.
 //
-// There is one painter for both kinds of frame: it sends the cells that differ
-// from what is shown. A full frame erases each few rows just ahead of it.
+// There is one painter for both kinds of frame: it sends the characters that
+// differ from what is shown. A full frame erases each few rows just ahead of it,
+// as clearing the whole screen first would flicker.
 type screen struct {
 	canvas
 	windowWidth, windowHeight int
-	originX, originY          int // where the canvas sits in the window
 
-	shown  [maxRows][maxColumns]character
-	known  bool // shown is what the terminal holds
-	out    []byte
-	spans  []span
-	x, y   int  // the cursor, on the canvas
-	adrift bool // the cursor's column is in doubt
+	// The terminal, as the last bytes have left it.
+	shown  [maxRows]canvasRow
+	known  bool // or else shown means nothing
+	cursor cursor
 	pen    style
+
+	out   []byte
+	spans []span
 }
 
 // A span is a stretch of one row, in one style, that has to be sent.
@@ -37,17 +46,23 @@ func newScreen(words *language, d display, fullScreen, vi bool) *screen {
 		s.words.playKeys.long = strings.Replace(words.playKeys.long, moveLetters, "hjkl", 1)
 		s.words.scoringKeys.long = strings.Replace(words.scoringKeys.long, moveLetters, "hjkl", 1)
 	}
+	if !fullScreen {
+		s.display = display{}
+	}
 	return s
 }
 
 // resize also makes the next frame a full one.
 func (s *screen) resize(width, height int) {
+	const mostRowsAbove = 12 // as a full frame has to erase each of them
 	if !s.fullScreen {
-		width, height, s.display = maxColumns, maxRows, display{} // plain frames are the same anywhere
+		width, height = maxColumns, maxRows // plain frames are the same anywhere
 	}
-	s.windowWidth, s.windowHeight, s.known = width, height, false
+	s.windowWidth, s.windowHeight = width, height
 	s.width, s.height = min(width, maxColumns), min(height, maxRows)
-	s.originX, s.originY = (width-s.width)/2, min((height-s.height)/2, 12)
+	s.cursor.originX = (width - s.width) / 2
+	s.cursor.originY = min((height-s.height)/2, mostRowsAbove)
+	s.known = false
 }
 
 // frame clears and redraws, or with diff sends only what has changed since the
@@ -59,7 +74,7 @@ func (s *screen) frame(v view, diff bool) []byte {
 	case !s.fullScreen:
 		s.printPlain()
 	case diff && s.known:
-		s.adrift = true
+		s.cursor.adrift = true
 		s.paint(0, s.height)
 	default:
 		s.redraw()
@@ -69,105 +84,137 @@ func (s *screen) frame(v view, diff bool) []byte {
 	return s.out
 }
 
+// printPlain ends each frame with one blank line.
 func (s *screen) printPlain() {
 	for y := range s.height {
-		s.out = append(bytes.TrimRight(appendText(s.out, s.rows[y][:]), " "), '\n')
+		s.out = appendText(s.out, s.rows[y][:])
+		s.out = append(bytes.TrimRight(s.out, " "), '\n')
 	}
 	s.out = append(bytes.TrimRight(s.out, "\n"), "\n\n"...)
 }
 
 func (s *screen) redraw() {
-	const eraseLine, eraseBelow = "\x1b[2K", "\x1b[J"
-	s.out = append(s.out, "\x1b[H\x1b[m"...)
-	for range s.originY {
+	leftEdge := -s.cursor.originX
+	s.out = append(s.out, cursorHome+resetPen...)
+	for range s.cursor.originY {
 		s.out = append(s.out, eraseLine+"\n"...)
 	}
-	s.x, s.y, s.adrift = -s.originX, 0, false
-	blank := blankRow()
+	s.cursor.x, s.cursor.y = leftEdge, 0
+	s.cursor.adrift = false
 	for from := 0; from < s.height; {
-		to := from + 1
-		if s.colors > 0 && s.rows[from] != blank {
-			to = min(from+fullTileHeight, s.height) // so that each tile's colour is set once
-		}
-		s.setPen(plain)
-		for y := from; y < to; y++ {
-			s.moveTo(min(s.x, s.windowWidth-s.originX-1), y) // the cursor stops at the edge
-			s.out = append(s.out, eraseLine...)
-			s.shown[y] = blank
-		}
+		to := s.bandEnd(from)
+		s.erase(from, to)
 		s.paint(from, to)
 		from = to
 	}
-	if s.originY+s.height < s.windowHeight {
+	if s.cursor.originY+s.height < s.windowHeight {
 		s.setPen(plain)
-		s.moveTo(-s.originX, s.height)
+		s.moveTo(leftEdge, s.height)
 		s.out = append(s.out, eraseBelow...)
 	}
 }
 
-// paint sends what has changed in some rows. It always takes next the run that
-// is the fewest bytes away, which groups them by colour.
+// bandEnd returns the row after those that are best drawn together with this one.
+func (s *screen) bandEnd(from int) int {
+	if s.colors > 0 && s.rows[from] != blankRow() {
+		return min(from+fullTileHeight, s.height) // so that each tile's colour is set once
+	}
+	return from + 1
+}
+
+func (s *screen) erase(from, to int) {
+	s.setPen(plain)
+	for y := from; y < to; y++ {
+		s.moveTo(min(s.cursor.x, s.lastColumn()), y)
+		s.out = append(s.out, eraseLine...)
+		s.shown[y] = blankRow()
+	}
+}
+
+// lastColumn is where the window ends, and so where the terminal's cursor stops.
+func (s *screen) lastColumn() int { return s.windowWidth - s.cursor.originX - 1 }
+
+// paint sends what has changed in some rows.
 func (s *screen) paint(from, to int) {
-	const penCost = 12 // bytes to change colour
-	var scratch [32]byte
 	s.spans = s.spans[:0]
 	for y := from; y < to; y++ {
 		s.findSpans(y)
 		s.shown[y] = s.rows[y]
 	}
-	for spans := s.spans; len(spans) > 0; spans = spans[1:] {
-		nearest, least := 0, 1<<30
-		for i, r := range spans {
-			cost := len(s.appendRoute(scratch[:0], r.x, r.y))
-			if r.style != s.pen {
-				cost += penCost
-			}
-			if cost < least {
-				nearest, least = i, cost
-			}
-		}
-		r := spans[nearest]
-		copy(spans[1:], spans[:nearest])
-		s.send(r)
+	for len(s.spans) > 0 {
+		next := s.nearestSpan()
+		s.send(s.spans[next])
+		s.spans = slices.Delete(s.spans, next, next+1)
 	}
+}
+
+// nearestSpan is the one that is the fewest bytes away. Always taking it next
+// groups the spans by colour.
+func (s *screen) nearestSpan() (nearest int) {
+	const penCost = 12 // bytes to change colour
+	least := math.MaxInt
+	for i, sp := range s.spans {
+		cost := s.cursor.distance(sp.x, sp.y)
+		if sp.style != s.pen {
+			cost += penCost
+		}
+		if cost < least {
+			nearest, least = i, cost
+		}
+	}
+	return nearest
 }
 
 func (s *screen) findSpans(y int) {
-	const bridge = 3 // unchanged cells that cost less to send again than to skip
-	row, old := &s.rows[y], &s.shown[y]
-	for x := 0; x < s.width; x++ {
-		if row[x] == old[x] {
+	for x := 0; x < s.width; {
+		if s.rows[y][x] == s.shown[y][x] {
+			x++
 			continue
 		}
-		start, st := x, row[x].style
-		for next := x + 1; next < s.width && next <= x+1+bridge && row[next].style == st; next++ {
-			if row[next] != old[next] || next == x+1 && row[next].code == 0 {
-				x = next
-			}
-		}
-		s.spans = append(s.spans, span{start, y, x + 1 - start, st})
+		end := s.spanEnd(x, y)
+		s.spans = append(s.spans, span{x, y, end - x, s.rows[y][x].style})
+		x = end
 	}
 }
 
-func (s *screen) send(r span) {
-	s.moveTo(r.x, r.y)
-	s.setPen(r.style)
-	run := s.rows[r.y][r.x:][:r.width]
-	blank := r.width > 4 && (s.erasesInColor || s.colors > 0 && r.style == plain)
-	for _, c := range run {
-		blank = blank && c.code == ' '
+// spanEnd returns the column after the span that starts at a changed character.
+func (s *screen) spanEnd(start, y int) (end int) {
+	const bridge = 3 // unchanged characters that cost less to send again than to skip
+	row, old := &s.rows[y], &s.shown[y]
+	end = start + 1
+	for x := end; x < s.width && x <= end+bridge && row[x].style == row[start].style; x++ {
+		completesWide := x == end && row[x].code == 0
+		if row[x] != old[x] || completesWide {
+			end = x + 1
+		}
 	}
-	if blank {
-		s.out = appendSequence(s.out, r.width, 'X') // erases, and leaves the cursor where it is
+	return end
+}
+
+func (s *screen) send(sp span) {
+	s.moveTo(sp.x, sp.y)
+	s.setPen(sp.style)
+	text := s.rows[sp.y][sp.x:][:sp.width]
+	if s.worthErasing(text) {
+		s.out = appendSequence(s.out, sp.width, 'X') // which leaves the cursor where it is
 		return
 	}
-	s.out = appendText(s.out, run)
-	s.x += r.width
-	s.adrift = s.originX+s.x >= s.windowWidth // terminals differ at the right edge
+	s.out = appendText(s.out, text)
+	s.cursor.x += sp.width
+	s.cursor.adrift = s.cursor.x > s.lastColumn() // terminals differ at the right edge
 }
 
-func appendText(out []byte, run []character) []byte {
-	for _, c := range run {
+// worthErasing reports whether to erase some text of one style, and not print it.
+func (s *screen) worthErasing(text []character) bool {
+	const eraseCost = 4 // bytes
+	// A terminal without colour may be too old to know the sequence.
+	canErase := s.erasesInColor || s.colors > 0 && text[0].style == plain
+	inked := func(c character) bool { return c.code != ' ' }
+	return canErase && len(text) > eraseCost && !slices.ContainsFunc(text, inked)
+}
+
+func appendText(out []byte, text []character) []byte {
+	for _, c := range text {
 		if c.code != 0 {
 			out = utf8.AppendRune(out, rune(c.code))
 		}
@@ -175,56 +222,9 @@ func appendText(out []byte, run []character) []byte {
 	return out
 }
 
-func (s *screen) moveTo(x, y int) {
-	s.out = s.appendRoute(s.out, x, y)
-	s.x, s.y, s.adrift = x, y, false
-}
-
-// appendRoute appends the shorter way to a cell: by its address, or from the cursor.
-func (s *screen) appendRoute(out []byte, x, y int) []byte {
-	absolute := append(strconv.AppendInt(appendSequence(out, s.originY+y+1, ';'), int64(s.originX+x+1), 10), 'H')
-	var scratch [16]byte
-	relative := appendShift(appendShift(scratch[:0], y-s.y, "\n\n\n", 'B', 'A'), s.x-x, "\b\b\b", 'D', 'C')
-	if s.adrift || len(absolute) <= len(out)+len(relative) {
-		return absolute
-	}
-	return append(out, relative...)
-}
-
-// appendShift moves n cells along one axis. Forward is down or left, the ways
-// for which a few single bytes will do.
-func appendShift(out []byte, n int, singles string, forward, backward byte) []byte {
-	switch {
-	case n == -1:
-		return append(out, '\x1b', '[', backward)
-	case n < 0:
-		return appendSequence(out, -n, backward)
-	case n > len(singles):
-		return appendSequence(out, n, forward)
-	}
-	return append(out, singles[:n]...)
-}
-
-func appendSequence(out []byte, n int, final byte) []byte {
-	return append(strconv.AppendInt(append(out, "\x1b["...), int64(n), 10), final)
-}
+func (s *screen) moveTo(x, y int) { s.out = s.cursor.appendMove(s.out, x, y) }
 
 func (s *screen) setPen(st style) {
-	if st == s.pen || s.colors == 0 {
-		return
-	}
-	s.out = append(s.out, "\x1b["...)
-	switch tile := int(st) - int(firstTile); {
-	case st == plain:
-	case st == bold:
-		s.out = append(s.out, "0;1"...)
-	case s.colors == 8:
-		s.out = append(s.out, basicTileColors[tile%len(basicTileColors)]...)
-	default:
-		if s.pen < firstTile {
-			s.out = append(s.out, "1;38;5;16;"...) // bold black, which the next tile keeps
-		}
-		s.out = strconv.AppendInt(append(s.out, "48;5;"...), int64(tileColors[tile]), 10)
-	}
-	s.out, s.pen = append(s.out, 'm'), st
+	s.out = s.appendStyleChange(s.out, s.pen, st)
+	s.pen = st
 }
