@@ -1,43 +1,43 @@
 package main
 
+// render lays a view out: the header, the board and the footer.
 func render(c *canvas, v *view) {
-	blank := blankRow()
-	for y := range c.height {
-		c.rows[y] = blank
-	}
+	c.clear()
 	if c.width < minColumns || c.height < minRows {
 		c.paragraph(0, plain, c.words.needRoom)
 		return
 	}
-	l := largestLayout(c.width, c.height)
-	x := max(c.indent(l.width()), l.border)
-	drawHeader(c, v, l, x)
+	l := largestLayout(c)
+	drawHeader(c, v, l, l.left)
 	if c.colors == 0 {
-		drawGrid(c, l, x)
+		drawGrid(c, l)
 	}
-	for i := range cells {
-		drawTile(c, v, l, i, x+i%side*l.pitch, headerRows+l.border+i/side*(l.tileHeight+l.gap))
+	for cell := range cells {
+		drawTile(c, v, l, cell)
 	}
 	drawFooter(c, v, l)
 }
 
-func drawGrid(c *canvas, l layout, x int) {
-	for y := range l.height() {
-		bar := "|"
-		if l.gap > 0 && (y+1-l.border)%(l.tileHeight+1) == 0 {
-			bar = "+"
-			c.fill(x, headerRows+y, l.width()+l.border, plain, '-')
+// drawGrid fills the gaps between the tiles, and the border, with lines.
+func drawGrid(c *canvas, l layout) {
+	for row := range l.height() {
+		y, upright := headerRows+row, "|"
+		betweenTiles := l.gap > 0 && (row+1-l.border)%(l.tileHeight+1) == 0
+		if betweenTiles {
+			c.fill(l.left, y, l.width()+l.border, plain, '-')
+			upright = "+"
 		}
 		for column := 1 - l.border; column < side+l.border; column++ {
-			c.put(x-1+column*l.pitch, headerRows+y, plain, bar)
+			c.put(l.left+column*l.pitch-1, y, plain, upright)
 		}
 	}
 }
 
 // drawTile leaves an empty cell unfilled, as no colour is quiet on both a dark and
 // a light terminal.
-func drawTile(c *canvas, v *view, l layout, i, x, y int) {
-	tile, st := v.board[i], plain
+func drawTile(c *canvas, v *view, l layout, cell int) {
+	x, y := l.corner(cell)
+	tile, st := v.board[cell], plain
 	if c.colors > 0 && tile != 0 {
 		st = firstTile + style(rank(tile)-1)
 		for row := range l.tileHeight {
@@ -50,7 +50,7 @@ func drawTile(c *canvas, v *view, l layout, i, x, y int) {
 		return // the grid shows the cell
 	case tile == 0:
 		label = "."
-	case i == v.newest:
+	case cell == v.newest:
 		label = "[" + label + "]"
 	case len(label) > l.tileWidth && tile >= 1<<20:
 		label = decimal(tile>>20) + "M"

@@ -2,6 +2,9 @@ package main
 
 import "strings"
 
+// A larger terminal has the canvas in its middle.
+const maxColumns, maxRows = 80, 24
+
 // A character is one column of one row. The second column of a wide one has no code.
 type character struct {
 	code  uint16
@@ -24,6 +27,13 @@ func blankRow() (row canvasRow) {
 		row[x].code = ' '
 	}
 	return row
+}
+
+func (c *canvas) clear() {
+	blank := blankRow()
+	for y := range c.height {
+		c.rows[y] = blank
+	}
 }
 
 // put writes as much of s as fits, and returns the column after it. Whatever
@@ -57,6 +67,7 @@ func (c *canvas) fill(x, y, width int, st style, char byte) {
 	}
 }
 
+// indent is the column at which something of this width starts, to be centred.
 func (c *canvas) indent(width int) int {
 	if !c.fullScreen {
 		return 0
