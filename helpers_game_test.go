@@ -16,6 +16,9 @@ var seed42 = setup{rules: original, seed: 42}
 // nearlyOver ends with a move to the right, and wins by it.
 var nearlyOver = board{32, 64, 1024, 1024, 16, 8, 16, 8, 8, 16, 8, 16, 16, 8, 16, 8}
 
+// onlyUp has no other move.
+var onlyUp = board{4: 2, 4, 2, 4, 4, 2, 4, 2, 2, 4, 2, 4}
+
 var testTables = sync.OnceValue(func() *tables { return newTables(&tuned) })
 
 // played returns the game after the given keys.

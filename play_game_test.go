@@ -104,3 +104,10 @@ func TestKeysAreAnsweredDuringASearch(t *testing.T) {
 	p := newUser(t).play("--seed", "42", "--effort", "9").send("?").see("Thinking")
 	p.send("a?s?d").seeBoard(played(seed42, "jkl")).send("?\x03").wantExit(0)
 }
+
+func TestANewGameForgetsTheHint(t *testing.T) {
+	s := testSession(setup{rules: original, start: onlyUp})
+	wantEqual(t, "the hint", after(t, s, "?").hint, keyUp)
+	wantEqual(t, "the hint after n", after(t, s, "n").hint, keyNone)
+	wantEqual(t, "the advice after n", s.adviser.advice(), keyNone)
+}

@@ -115,13 +115,3 @@ func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
 		g.move(got)
 	}
 }
-
-func TestForgetCutsASearchShort(t *testing.T) {
-	// At this effort the search would otherwise outlast the test.
-	a := adviser{effort: maxEffort + 4, wake: func() {}}
-	a.consider(newGame(setup{rules: standard, start: board{2, 0, 0, 0, 4}}))
-	wantEqual(t, "advice during the search", a.advice(), keyNone)
-	a.forget()
-	wantEqual(t, "advice after forget", a.advice(), keyNone)
-	wantEqual(t, "the search was cut off", a.solver.limit < 0, true)
-}
