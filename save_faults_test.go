@@ -134,3 +134,15 @@ func (u *user) wantAllThatWasDrawn(frames []string) {
 	wantText(t, u.scores(), "original 20512 ", "original 1180 ", "sum 1302 ")
 	wantEqual(t, "files after the next start", strings.Replace(u.stateFiles(), " original.game.old", "", 1), "original.best original.game scores")
 }
+
+// Without the sync, a power cut could leave the new name on an empty file.
+func TestAFileIsSyncedBeforeItGetsItsName(t *testing.T) {
+	u := newUser(t)
+	writeFile(t, u.home+"/f", header42+"j")
+	traced := u.command(need(t, "strace"), "-o", "calls", binary, "--save", "f")
+	if got := pipeThrough(t, traced, "ny"); got.status != 0 {
+		t.Skipf("strace cannot trace here: %s", got.stderr)
+	}
+	calls := regexp.MustCompile(`(?m)^(fsync|rename)`).FindAllString(readFile(t, u.home+"/calls"), -1)
+	wantEqual(t, "the calls for f.old and f", strings.Join(calls, " "), "fsync rename fsync rename")
+}

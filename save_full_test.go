@@ -104,3 +104,11 @@ func TestANamedGameWithNoRoomSaysSo(t *testing.T) {
 	u.fillDisk()
 	wantEqual(t, "standard error", u.pipe("as", "--save", "f").stderr, "2048: not saved: f: no space left on device\n")
 }
+
+func TestEachLimitOnRoomIsLikeAFullDisk(t *testing.T) {
+	for cause, want := range map[error]bool{
+		unix.ENOSPC: true, unix.EDQUOT: true, unix.EFBIG: true, unix.EIO: false, unix.EACCES: false,
+	} {
+		wantEqual(t, cause.Error(), isNoRoom(fileError{"f", cause}), want)
+	}
+}
