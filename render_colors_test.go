@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 	"regexp"
+	"strings"
 	"testing"
 )
 
@@ -49,4 +50,27 @@ func TestColorsKeepToTheDisplay(t *testing.T) {
 			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
 		}
 	}
+}
+
+// Players know the tiles by their colours, so these should change only on purpose.
+func TestTilesKeepTheirColors(t *testing.T) {
+	for colors, want := range map[int]string{
+		256: "250 180 215 208 210 212 186 220 178 148 41 44 39 111 141 177 218 115 153 183 152",
+		8:   "46 42 43 41 45 44 46 42 43 41 45 44 46 42 43 41 45 44 46 42 43",
+	} {
+		var got []string
+		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+			got = append(got, strings.TrimPrefix(digitOf(t, tile, colors).bg, "48;5;"))
+		}
+		wantEqual(t, decimal(colors)+" colours", strings.Join(got, " "), want)
+	}
+}
+
+// largestPossibleTile is what a --board full of the largest tiles can make.
+const largestPossibleTile = cells * 131072
+
+// digitOf draws a tile, and returns the character at its centre.
+func digitOf(t *testing.T, tile, colors int) glyph {
+	s := testScreen(display{colors, true}, &english, 80, 24)
+	return shown(t, s, view{board: board{tile}, newest: -1}).cells[4][26]
 }
