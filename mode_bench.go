@@ -37,7 +37,7 @@ func startGames(first setup, games uint32, effort int) <-chan benchGame {
 // it prints those that finished.
 func bench(first setup, games uint32, effort int) error {
 	signals := make(chan os.Signal, 1)
-	catchSignals(signals)
+	catchEndingSignals(signals)
 	var signalErr, outputErr error
 	var results []result
 	var usage unix.Rusage          // when the last game ended: a signal must not charge for those that it cuts short

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"os"
-	"os/signal"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -45,9 +43,8 @@ type terminal struct {
 	ended       error // why the program has to end, once it has to; errQuit is a plain quit
 	closed      bool  // no more input can come
 
-	saved    atomic.Pointer[unix.Termios] // nil outside raw mode
-	signals  chan os.Signal
-	wakePipe [2]int // carries signal numbers, and zero for a mere wake-up
+	saved   atomic.Pointer[unix.Termios] // nil outside raw mode
+	signals *signalPipe
 
 	buffer [4096]byte
 	unread []byte
@@ -56,11 +53,12 @@ type terminal struct {
 // withTerminal calls run in raw mode, and restores the terminal however that
 // ends. run should return soon after the terminal has ended.
 func withTerminal(use terminalUse, run func(*terminal)) error {
-	t := &terminal{terminalUse: use, interactive: term.IsTerminal(stdin), signals: make(chan os.Signal, 16)}
-	if err := unix.Pipe(t.wakePipe[:]); err != nil {
-		return errors.New("cannot make a pipe: " + err.Error())
+	signals, err := newSignalPipe()
+	if err != nil {
+		return err
 	}
-	go t.forwardSignals()
+	t := &terminal{terminalUse: use, interactive: term.IsTerminal(stdin), signals: signals}
+	go t.watchdog()
 	defer t.leave(true)
 	t.enter()
 	run(t)
@@ -84,7 +82,7 @@ func (t *terminal) enter() {
 	// would be those of the shell's prompt.
 	for t.interactive && unix.IoctlSetInt(stdin, drainRequest, drainArgument) == unix.EINTR {
 	}
-	catchSignals(t.signals, unix.SIGWINCH, unix.SIGCONT)
+	t.signals.catch()
 	if saved, err := unix.IoctlGetTermios(stdin, getTermios); err == nil {
 		t.saved.Store(saved)
 	}
@@ -137,7 +135,7 @@ func (t *terminal) leave(canWrite bool) {
 		_ = unix.IoctlSetTermios(stdin, setTermios, saved)
 		t.saved.Store(nil)
 	}
-	signal.Stop(t.signals) // so that kill works on a suspended game
+	t.signals.stopCatching() // so that kill works on a suspended game
 }
 
 // handleControlKey does what raw mode keeps the kernel from doing.

@@ -10,7 +10,7 @@ import (
 // wait returns at the first of: input, a signal, a wake, the timeout and, if
 // asked, room to write. Call it when nothing is unread.
 func (t *terminal) wait(timeout time.Duration, untilRoom bool) {
-	polled := [...]unix.PollFd{{Fd: int32(t.wakePipe[0]), Events: unix.POLLIN}, {Fd: stdin, Events: unix.POLLIN}, {Fd: stdout}}
+	polled := [...]unix.PollFd{{Fd: int32(t.signals.readEnd), Events: unix.POLLIN}, {Fd: stdin, Events: unix.POLLIN}, {Fd: stdout}}
 	woken, in, out := &polled[0], &polled[1], &polled[2]
 	if untilRoom {
 		out.Events = unix.POLLOUT
@@ -20,8 +20,8 @@ func (t *terminal) wait(timeout time.Duration, untilRoom bool) {
 		milliseconds = int((max(timeout, 0) + time.Millisecond - 1) / time.Millisecond)
 	}
 	_, err := unix.Poll(polled[:], milliseconds)
-	if woken.Revents != 0 {
-		t.handleSignals()
+	for woken.Revents != 0 && hasInput(t.signals.readEnd) {
+		t.handleSignal(t.signals.receive())
 	}
 	switch {
 	case err != nil && err != unix.EINTR:
@@ -32,6 +32,9 @@ func (t *terminal) wait(timeout time.Duration, untilRoom bool) {
 		t.close(killedBy(unix.SIGPIPE))
 	}
 }
+
+// wake ends a wait, from any goroutine.
+func (t *terminal) wake() { t.signals.send(noSignal) }
 
 func (t *terminal) close(err error) {
 	t.closed = true
@@ -58,4 +61,10 @@ func (t *terminal) readByte() (c byte) {
 		c, t.unread = t.unread[0], t.unread[1:]
 	}
 	return c
+}
+
+// hasInput reports whether a read of fd would return at once.
+func hasInput(fd int) bool {
+	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
+	return n > 0
 }

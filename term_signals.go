@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/signal"
 	"time"
@@ -8,48 +9,92 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// catchSignals catches those that end a program, and some more. Any that was
-// ignored at the start stays so.
-func catchSignals(signals chan<- os.Signal, more ...os.Signal) {
-	for _, s := range append(more, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT) {
+const (
+	// noSignal goes through the pipe to end a wait, and means nothing more.
+	noSignal unix.Signal = 0
+
+	// exitPatience is how long a program that is not stuck may take to exit.
+	exitPatience = time.Second
+)
+
+// catchEndingSignals catches the signals that ask a program to end.
+func catchEndingSignals(caught chan<- os.Signal) {
+	catchSignals(caught, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT)
+}
+
+// catchSignals leaves alone any that was ignored at the start, as under nohup.
+func catchSignals(caught chan<- os.Signal, signals ...os.Signal) {
+	for _, s := range signals {
 		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
+			signal.Notify(caught, s)
 		}
 	}
 }
 
-// forwardSignals hands signals to wait. After one that ends the program, it is
-// the watchdog: the main goroutine exits first, unless it is stuck on a disk or
-// on a terminal that takes nothing.
-func (t *terminal) forwardSignals() {
-	for received := range t.signals {
-		s := received.(unix.Signal)
-		_ = writeAll(t.wakePipe[1], []byte{byte(s)})
+// A signalPipe turns each signal into a byte, so that one poll can wait for both
+// signals and keys.
+type signalPipe struct {
+	caught            chan os.Signal
+	readEnd, writeEnd int
+}
+
+func newSignalPipe() (*signalPipe, error) {
+	const burst = 16 // signals that may come before the first is passed on
+	var ends [2]int
+	if err := unix.Pipe(ends[:]); err != nil {
+		return nil, errors.New("cannot make a pipe: " + err.Error())
+	}
+	return &signalPipe{caught: make(chan os.Signal, burst), readEnd: ends[0], writeEnd: ends[1]}, nil
+}
+
+func (p *signalPipe) catch() {
+	catchSignals(p.caught, unix.SIGWINCH, unix.SIGCONT)
+	catchEndingSignals(p.caught)
+}
+
+func (p *signalPipe) stopCatching() { signal.Stop(p.caught) }
+
+func (p *signalPipe) send(s unix.Signal) { _ = writeAll(p.writeEnd, []byte{byte(s)}) }
+
+// receive returns the next signal. Call it once poll has found one.
+func (p *signalPipe) receive() unix.Signal {
+	number := [1]byte{byte(noSignal)}
+	_, _ = unix.Read(p.readEnd, number[:])
+	return unix.Signal(number[0])
+}
+
+// forward sends signals down the pipe, up to the first that ends the program,
+// which it returns.
+func (p *signalPipe) forward() unix.Signal {
+	for {
+		s := (<-p.caught).(unix.Signal)
+		p.send(s)
 		if s != unix.SIGWINCH && s != unix.SIGCONT {
-			if t.paced {
-				time.Sleep(answerPatience)
-			}
-			time.Sleep(time.Second)
-			t.leave(hasRoom(stdout, 0))
-			exit(killedBy(s))
+			return s
 		}
 	}
 }
 
-// wake ends a wait, from any goroutine.
-func (t *terminal) wake() { _ = writeAll(t.wakePipe[1], []byte{0}) }
+// watchdog sees to it that a signal ends the program. The main goroutine exits
+// first, unless it is stuck on a disk, or on a terminal that takes nothing.
+func (t *terminal) watchdog() {
+	s := t.signals.forward()
+	if t.paced {
+		time.Sleep(answerPatience)
+	}
+	time.Sleep(exitPatience)
+	t.leave(hasRoom(stdout, 0))
+	exit(killedBy(s))
+}
 
-func (t *terminal) handleSignals() {
-	n, _ := unix.Read(t.wakePipe[0], t.buffer[:])
-	for _, number := range t.buffer[:max(n, 0)] {
-		switch s := unix.Signal(number); s {
-		case 0:
-		case unix.SIGWINCH:
-			t.disturbed = true
-		case unix.SIGCONT: // a shell may have had the terminal meanwhile
-			t.takeScreen()
-		default:
-			t.end(killedBy(s))
-		}
+func (t *terminal) handleSignal(s unix.Signal) {
+	switch s {
+	case noSignal:
+	case unix.SIGWINCH:
+		t.disturbed = true
+	case unix.SIGCONT: // a shell may have had the terminal meanwhile
+		t.takeScreen()
+	default:
+		t.end(killedBy(s))
 	}
 }
