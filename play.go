@@ -52,14 +52,14 @@ func (l *loop) turn() {
 		l.screen.resize(l.size())
 		l.disturbed, l.stale = false, true
 	case l.stale && hold > 0:
-		l.wait(hold, false)
+		l.wait(hold)
 	case l.stale && l.fullScreen && !hasRoom(stdout, 0):
-		l.wait(forever, true)
+		l.waitForRoom()
 	case l.stale:
 		l.draw(l.pacer.query(time.Now()))
-		l.wait(0, false) // so that keys are heard at any speed
+		l.wait(0) // so that keys are heard at any speed
 	case untilTick > 0:
-		l.wait(untilTick, false)
+		l.wait(untilTick)
 	default:
 		l.end(l.activity.tick())
 		l.stale = true
@@ -112,7 +112,7 @@ func (l *loop) settle() {
 	}
 	for l.pacer.due > 0 && !l.closed && time.Now().Before(deadline) {
 		if len(l.unread) == 0 {
-			l.wait(time.Until(deadline), false)
+			l.wait(time.Until(deadline))
 		} else if l.decoder.feed(l.readByte()) == keyAnswer {
 			l.pacer.answered(time.Now())
 		}

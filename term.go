@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"math"
 	"runtime"
 	"sync/atomic"
 	"time"
@@ -13,12 +12,17 @@ import (
 )
 
 const (
-	// Alternate screen, hidden cursor, bracketed paste.
-	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
-	// Where there is no alternate screen, the prompt belongs under the board.
-	leaveScreen = "\x1b[m\x1b[999;1H\x1b[K\x1b[?2004l\x1b[?25h\x1b[?1049l"
+	alternateScreen, normalScreen = "\x1b[?1049h", "\x1b[?1049l"
+	hideCursor, showCursor        = "\x1b[?25l", "\x1b[?25h"
+	markPastes, unmarkPastes      = "\x1b[?2004h", "\x1b[?2004l"
 
-	forever time.Duration = math.MaxInt64
+	// Where there is no alternate screen, the prompt belongs under the board.
+	clearLastRow = "\x1b[m\x1b[999;1H\x1b[K"
+
+	enterScreen = alternateScreen + hideCursor + markPastes
+	leaveScreen = clearLastRow + unmarkPastes + showCursor + normalScreen
+
+	defaultColumns, defaultRows = 80, 24
 )
 
 // Off the main thread, a suspend could return before the process has stopped.
@@ -47,7 +51,7 @@ type terminal struct {
 	signals *signalPipe
 
 	buffer [4096]byte
-	unread []byte
+	unread []byte // the part of the buffer that readByte has yet to give
 }
 
 // withTerminal calls run in raw mode, and restores the terminal however that
@@ -67,20 +71,22 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 
 // end keeps the first failure, so that callers need not check after each step.
 func (t *terminal) end(err error) {
-	if err != nil && (t.ended == nil || t.ended == errQuit) {
-		t.ended = err
-		if t.flowControl && t.saved.Load() != nil {
-			_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
-		}
+	alreadyFailed := t.ended != nil && t.ended != errQuit
+	if err == nil || alreadyFailed {
+		return
+	}
+	t.ended = err
+	if t.flowControl && t.saved.Load() != nil {
+		_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
 	}
 }
 
 func (t *terminal) write(data []byte) { t.end(output(data)) }
 
+// enter saves the terminal's settings, and takes it over.
 func (t *terminal) enter() {
-	// In the background, tcdrain stops until fg. Any sooner, the settings to save
-	// would be those of the shell's prompt.
-	for t.interactive && unix.IoctlSetInt(stdin, drainRequest, drainArgument) == unix.EINTR {
+	if t.interactive {
+		awaitForeground() // any sooner, the settings would be those of the shell's prompt
 	}
 	t.signals.catch()
 	if saved, err := unix.IoctlGetTermios(stdin, getTermios); err == nil {
@@ -89,6 +95,18 @@ func (t *terminal) enter() {
 	t.takeScreen()
 }
 
+// awaitForeground relies on tcdrain, which stops a job in the background until fg.
+func awaitForeground() {
+	for unix.IoctlSetInt(stdin, drainRequest, drainArgument) == unix.EINTR {
+	}
+}
+
+func inBackground() bool {
+	foreground, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP)
+	return err == nil && foreground != unix.Getpgrp()
+}
+
+// takeScreen sets the modes that play needs, whatever another program has left.
 func (t *terminal) takeScreen() {
 	t.disturbed = true
 	if t.saved.Load() == nil {
@@ -126,7 +144,7 @@ func (t *terminal) makeRaw() error {
 	return unix.IoctlSetTermios(stdin, setTermios, raw)
 }
 
-// leave ignores errors: they mean that the terminal is gone.
+// leave gives the terminal back. It ignores errors: they mean that the terminal is gone.
 func (t *terminal) leave(canWrite bool) {
 	if saved := t.saved.Load(); saved != nil {
 		if t.fullScreen && canWrite {
@@ -149,19 +167,26 @@ func (t *terminal) handleControlKey(k key) {
 	case k == ctrlBackslash:
 		t.end(killedBy(unix.SIGQUIT))
 	case k == ctrlZ && t.ended == nil:
-		t.leave(true)
-		// With no shell to resume us, the kernel drops this and play goes on.
-		_ = unix.Kill(0, unix.SIGTSTP)
-		if group, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP); err == nil && group != unix.Getpgrp() {
-			// Woken in the background, perhaps to be killed. Another thread may
-			// have that signal, and needs a moment before enter stops us again.
-			time.Sleep(100 * time.Millisecond)
-		}
-		t.enter()
+		t.suspend()
 	}
+}
+
+// suspend stops the whole job, and returns when the shell resumes it.
+func (t *terminal) suspend() {
+	const ownGroup = 0
+	const signalDelay = 100 * time.Millisecond
+	t.leave(true)
+	// With no shell to resume us, the kernel drops this and play goes on.
+	_ = unix.Kill(ownGroup, unix.SIGTSTP)
+	if inBackground() {
+		// Perhaps we were woken to be killed. Another thread may have that
+		// signal, and needs a moment before enter stops us again.
+		time.Sleep(signalDelay)
+	}
+	t.enter()
 }
 
 func (t *terminal) size() (width, height int) {
 	width, height, _ = term.GetSize(stdout)
-	return cmp.Or(width, 80), cmp.Or(height, 24)
+	return cmp.Or(width, defaultColumns), cmp.Or(height, defaultRows)
 }

@@ -4,6 +4,8 @@ package main
 
 import "golang.org/x/sys/unix"
 
-const getTermios, setTermios = unix.TIOCGETA, unix.TIOCSETA
-const drainRequest, drainArgument = unix.TIOCDRAIN, 0 // tcdrain
-const noCharacter = 0xff                              // _POSIX_VDISABLE
+const (
+	getTermios, setTermios      = unix.TIOCGETA, unix.TIOCSETA
+	drainRequest, drainArgument = unix.TIOCDRAIN, 0 // tcdrain
+	noCharacter                 = 0xff              // _POSIX_VDISABLE
+)

@@ -20,7 +20,11 @@ type exitError struct {
 
 func (e exitError) Error() string { return e.message }
 
-func killedBy(s unix.Signal) error { return exitError{status: 128 + int(s)} }
+// killedBy gives the status that a shell reports for a program that died of s.
+func killedBy(s unix.Signal) error {
+	const signalBase = 128
+	return exitError{status: signalBase + int(s)}
+}
 
 // exit reports err and ends the program.
 func exit(err error) {
@@ -36,6 +40,8 @@ func exit(err error) {
 	if err.Error() != "" {
 		warn(err.Error())
 	}
-	own, _ := err.(exitError)
-	os.Exit(max(own.status, 1))
+	if own, ok := err.(exitError); ok {
+		os.Exit(own.status)
+	}
+	os.Exit(1)
 }

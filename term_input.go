@@ -7,28 +7,33 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// wait returns at the first of: input, a signal, a wake, the timeout and, if
-// asked, room to write. Call it when nothing is unread.
-func (t *terminal) wait(timeout time.Duration, untilRoom bool) {
-	polled := [...]unix.PollFd{{Fd: int32(t.signals.readEnd), Events: unix.POLLIN}, {Fd: stdin, Events: unix.POLLIN}, {Fd: stdout}}
-	woken, in, out := &polled[0], &polled[1], &polled[2]
-	if untilRoom {
-		out.Events = unix.POLLOUT
+// wait returns at the first of: input, a signal, a wake and the timeout. Call it
+// when nothing is unread.
+func (t *terminal) wait(timeout time.Duration) { t.poll(timeout, 0) }
+
+// waitForRoom is a wait that also ends when the output will take a write.
+func (t *terminal) waitForRoom() { t.poll(forever, unix.POLLOUT) }
+
+func (t *terminal) poll(timeout time.Duration, outputEvents int16) {
+	polled := [...]unix.PollFd{
+		{Fd: int32(t.signals.readEnd), Events: unix.POLLIN},
+		{Fd: stdin, Events: unix.POLLIN},
+		{Fd: stdout, Events: outputEvents}, // poll reports a closed output unasked
 	}
-	milliseconds := -1
-	if timeout != forever {
-		milliseconds = int((max(timeout, 0) + time.Millisecond - 1) / time.Millisecond)
-	}
-	_, err := unix.Poll(polled[:], milliseconds)
-	for woken.Revents != 0 && hasInput(t.signals.readEnd) {
+	_, err := unix.Poll(polled[:], pollMilliseconds(timeout))
+	signalled := polled[0].Revents != 0
+	inputReady := polled[1].Revents != 0
+	outputClosed := polled[2].Revents&^unix.POLLOUT != 0
+
+	for signalled && hasInput(t.signals.readEnd) {
 		t.handleSignal(t.signals.receive())
 	}
 	switch {
 	case err != nil && err != unix.EINTR:
 		t.close(errors.New("cannot wait for keys: " + err.Error()))
-	case in.Revents != 0:
+	case inputReady:
 		t.read()
-	case out.Revents&^unix.POLLOUT != 0:
+	case outputClosed:
 		t.close(killedBy(unix.SIGPIPE))
 	}
 }
@@ -42,10 +47,12 @@ func (t *terminal) close(err error) {
 }
 
 func (t *terminal) read() {
-	switch n, err := unix.Read(stdin, t.buffer[:]); {
+	n, err := unix.Read(stdin, t.buffer[:])
+	hungUp := err == unix.EIO && t.interactive
+	switch {
 	case n > 0:
 		t.unread = t.buffer[:n]
-	case err == nil || err == unix.EIO && t.interactive: // EIO is a hang-up
+	case err == nil || hungUp:
 		t.close(errQuit)
 	case err != unix.EINTR && err != unix.EAGAIN:
 		t.close(errors.New("cannot read keys: " + err.Error()))
@@ -53,18 +60,14 @@ func (t *terminal) read() {
 }
 
 // readByte is getchar. It gives zero if the terminal ends before a byte comes.
-func (t *terminal) readByte() (c byte) {
-	for len(t.unread) == 0 && t.ended == nil {
-		t.wait(forever, false)
+func (t *terminal) readByte() byte {
+	for len(t.unread) == 0 {
+		if t.ended != nil {
+			return 0
+		}
+		t.wait(forever)
 	}
-	if len(t.unread) > 0 {
-		c, t.unread = t.unread[0], t.unread[1:]
-	}
+	c := t.unread[0]
+	t.unread = t.unread[1:]
 	return c
-}
-
-// hasInput reports whether a read of fd would return at once.
-func hasInput(fd int) bool {
-	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0)
-	return n > 0
 }

@@ -31,17 +31,11 @@ func writeAll(fd int, data []byte) error {
 	for len(data) > 0 {
 		n, err := unix.Write(fd, data)
 		if err == unix.EAGAIN { // another program left it non-blocking
-			hasRoom(fd, -1)
+			hasRoom(fd, forever)
 		} else if err != nil && err != unix.EINTR {
 			return err
 		}
 		data = data[max(n, 0):]
 	}
 	return nil
-}
-
-// hasRoom reports whether fd will take a write within the time.
-func hasRoom(fd, milliseconds int) bool {
-	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLOUT}}, milliseconds)
-	return n > 0
 }
