@@ -75,26 +75,12 @@ func (p *signalPipe) forward() unix.Signal {
 	}
 }
 
-// watchdog sees to it that a signal ends the program. The main goroutine exits
-// first, unless it is stuck on a disk, or on a terminal that takes nothing.
-func (t *terminal) watchdog() {
-	s := t.signals.forward()
-	if t.paced {
-		time.Sleep(answerPatience)
-	}
-	time.Sleep(exitPatience)
-	t.leave(hasRoom(stdout, 0))
+// watchdog forwards signals, and sees to it that one that should end the program
+// does. The main goroutine exits first, unless it is stuck on a disk, or on a
+// terminal that takes nothing. It is allowed some time to leave in good order.
+func (p *signalPipe) watchdog(timeToLeave time.Duration, restoreTerminal func()) {
+	s := p.forward()
+	time.Sleep(timeToLeave + exitPatience)
+	restoreTerminal()
 	exit(killedBy(s))
-}
-
-func (t *terminal) handleSignal(s unix.Signal) {
-	switch s {
-	case noSignal:
-	case unix.SIGWINCH:
-		t.disturbed = true
-	case unix.SIGCONT: // a shell may have had the terminal meanwhile
-		t.takeScreen()
-	default:
-		t.end(killedBy(s))
-	}
 }
