@@ -4,50 +4,28 @@ import (
 	"cmp"
 	"errors"
 	"runtime"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
 
-const (
-	alternateScreen, normalScreen = "\x1b[?1049h", "\x1b[?1049l"
-	hideCursor, showCursor        = "\x1b[?25l", "\x1b[?25h"
-	markPastes, unmarkPastes      = "\x1b[?2004h", "\x1b[?2004l"
-
-	// Where there is no alternate screen, the prompt belongs under the board.
-	clearLastRow = "\x1b[m\x1b[999;1H\x1b[K"
-
-	enterScreen = alternateScreen + hideCursor + markPastes
-	leaveScreen = clearLastRow + unmarkPastes + showCursor + normalScreen
-
-	defaultColumns, defaultRows = 80, 24
-)
+const defaultColumns, defaultRows = 80, 24
 
 // Off the main thread, a suspend could return before the process has stopped.
 func init() { runtime.LockOSThread() }
 
 func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout) }
 
-// A terminalUse says how much of the terminal the program takes over.
-type terminalUse struct {
-	fullScreen  bool
-	flowControl bool // Ctrl-S and Ctrl-Q stay with the kernel
-	signalKeys  bool // so do Ctrl-C and Ctrl-\
-	paced       bool // leaving has to wait for the terminal's answers
-}
-
 // A terminal is standard input and output, which may also be pipes or files.
 // One poll waits for keys, signals and the solver, so an idle game never wakes.
 type terminal struct {
-	terminalUse
+	takeover
 	interactive bool  // the keys come from a terminal
 	disturbed   bool  // the screen may no longer hold the last frame
 	ended       error // why the program has to end, once it has to; errQuit is a plain quit
 	closed      bool  // no more input can come
 
-	saved   atomic.Pointer[unix.Termios] // nil outside raw mode
 	signals *signalPipe
 
 	buffer [4096]byte
@@ -61,13 +39,14 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 	if err != nil {
 		return err
 	}
-	t := &terminal{terminalUse: use, interactive: term.IsTerminal(stdin), signals: signals}
+	t := &terminal{interactive: term.IsTerminal(stdin), signals: signals}
+	t.terminalUse = use
 	var timeToLeave time.Duration
 	if use.paced {
 		timeToLeave = answerPatience
 	}
-	go signals.watchdog(timeToLeave, func() { t.leave(hasRoom(stdout, 0)) })
-	defer t.leave(true)
+	go signals.watchdog(timeToLeave, func() { t.restore(hasRoom(stdout, 0)) })
+	defer t.leave()
 	t.enter()
 	run(t)
 	return t.ended
@@ -80,9 +59,7 @@ func (t *terminal) end(err error) {
 		return
 	}
 	t.ended = err
-	if t.flowControl && t.saved.Load() != nil {
-		_ = t.makeRaw() // lifts a Ctrl-S, which would hold up the way out
-	}
+	t.restartOutput() // or a Ctrl-S would hold up the way out
 }
 
 func (t *terminal) write(data []byte) { t.end(output(data)) }
@@ -93,10 +70,13 @@ func (t *terminal) enter() {
 		awaitForeground() // any sooner, the settings would be those of the shell's prompt
 	}
 	t.signals.catch()
-	if saved, err := unix.IoctlGetTermios(stdin, getTermios); err == nil {
-		t.saved.Store(saved)
-	}
+	t.save()
 	t.takeScreen()
+}
+
+func (t *terminal) takeScreen() {
+	t.disturbed = true
+	t.end(t.take())
 }
 
 // awaitForeground relies on tcdrain, which stops a job in the background until fg.
@@ -110,53 +90,8 @@ func inBackground() bool {
 	return err == nil && foreground != unix.Getpgrp()
 }
 
-// takeScreen sets the modes that play needs, whatever another program has left.
-func (t *terminal) takeScreen() {
-	t.disturbed = true
-	if t.saved.Load() == nil {
-		return
-	}
-	if err := t.makeRaw(); err != nil {
-		t.end(errors.New("cannot enter raw mode: " + err.Error()))
-	} else if t.fullScreen {
-		t.write([]byte(enterScreen))
-	}
-}
-
-// makeRaw gives back those of the saved settings that raw mode should not take.
-func (t *terminal) makeRaw() error {
-	if _, err := term.MakeRaw(stdin); err != nil {
-		return err
-	}
-	raw, err := unix.IoctlGetTermios(stdin, getTermios)
-	if err != nil {
-		return err
-	}
-	saved := t.saved.Load()
-	raw.Cflag = saved.Cflag // a serial line's parity and character size
-	raw.Iflag |= saved.Iflag & unix.ISTRIP
-	if !t.fullScreen {
-		raw.Oflag = saved.Oflag // newlines, also for whatever follows us in a pipeline
-	}
-	if t.flowControl {
-		raw.Iflag |= saved.Iflag & unix.IXON
-	}
-	if t.signalKeys {
-		raw.Lflag |= saved.Lflag & unix.ISIG
-		raw.Cc[unix.VSUSP] = noCharacter // suspend has to restore the terminal first
-	}
-	return unix.IoctlSetTermios(stdin, setTermios, raw)
-}
-
-// leave gives the terminal back. It ignores errors: they mean that the terminal is gone.
-func (t *terminal) leave(canWrite bool) {
-	if saved := t.saved.Load(); saved != nil {
-		if t.fullScreen && canWrite {
-			_ = output([]byte(leaveScreen))
-		}
-		_ = unix.IoctlSetTermios(stdin, setTermios, saved)
-		t.saved.Store(nil)
-	}
+func (t *terminal) leave() {
+	t.restore(true)
 	t.signals.stopCatching() // so that kill works on a suspended game
 }
 
@@ -179,7 +114,7 @@ func (t *terminal) handleControlKey(k key) {
 func (t *terminal) suspend() {
 	const ownGroup = 0
 	const signalDelay = 100 * time.Millisecond
-	t.leave(true)
+	t.leave()
 	// With no shell to resume us, the kernel drops this and play goes on.
 	_ = unix.Kill(ownGroup, unix.SIGTSTP)
 	if inBackground() {
