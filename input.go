@@ -43,23 +43,39 @@ func (k key) direction() (d direction, ok bool) {
 	return direction(k - keyUp), keyUp <= k && k <= keyRight
 }
 
+const (
+	bell   = 0x07
+	escape = 0x1b
+	rubOut = 0x7f
+)
+
+// A decoderState says what the next byte is part of.
+type decoderState int
+
+const (
+	inText            decoderState = iota
+	afterEscape                    // which may also be the Esc key, or Alt
+	inSequence                     // after ESC [ or ESC O: a special key or a report
+	inConsoleKey                   // after ESC [ [: the Linux console's F1 to F5
+	inMouseReport                  // after ESC [ M
+	afterStringOpener              // after ESC ] or ESC P, which may also be Alt and a key
+	inString                       // a reply of the terminal's, as about its colours
+)
+
 // A decoder turns bytes into keys. It sees one byte at a time and no clock, so
 // the way that input is split or delayed cannot matter.
 type decoder struct {
-	vi      bool
-	pasting bool
-	pending []byte // an unfinished character or sequence; of a long one, its start
+	vi bool
+
+	state     decoderState
+	opener    byte   // of the sequence: [ or O
+	collected []byte // so far, of a character, a mouse report or a sequence's parameters
+	pasting   bool
 }
 
 // feed takes the next byte and returns the key that it completes, or keyNone.
 func (d *decoder) feed(c byte) key {
-	const longest = 16
-	before := string(d.pending)
-	d.pending = append(d.pending[:min(len(before), longest)], c)
-	k, finished := d.decode(before, c)
-	if finished {
-		d.pending = d.pending[:0]
-	}
+	k := d.decode(c)
 	// Ctrl-C is the way out of a paste whose end mark never comes.
 	if d.pasting && k != ctrlC && k != keyAnswer {
 		return keyNone
@@ -67,81 +83,179 @@ func (d *decoder) feed(c byte) key {
 	return k
 }
 
-func (d *decoder) decode(before string, c byte) (k key, finished bool) {
-	const escape, mouseReport, bell, rubOut = "\x1b", "\x1b[M", 0x07, 0x7f
-	// A string is a reply of the terminal's, about its colours or its name for example.
-	opened := strings.HasPrefix(before, escape+"]") || strings.HasPrefix(before, escape+"P")
-	inString := opened && (len(before) > 2 || '0' <= c && c <= '9' || c == '>')
-	switch {
-	case strings.HasPrefix(before, mouseReport): // button, column and row can be any bytes
-		return keyNone, len(d.pending) == len(mouseReport)+3
-	case c == escape[0]:
-		d.pending = append(d.pending[:0], c)
-		return keyNone, false
-	case inString && c == bell, before == escape && c == '\\': // the two ends of a string
-		return keyNone, true
-	case c < ' ' || c == rubOut: // never part of a sequence, so it ends one
-	case inString, before == escape && strings.IndexByte("[O]P", c) >= 0:
-		return keyNone, false
-	case c >= utf8.RuneSelf:
-		if utf8.RuneStart(c) || strings.HasPrefix(before, escape) {
-			d.pending = append(d.pending[:0], c)
-		}
-		if !utf8.FullRune(d.pending) {
-			return keyNone, false
-		}
-		r, _ := utf8.DecodeRune(d.pending)
-		return d.bind(r), true
-	case strings.HasPrefix(before, escape+"[") || strings.HasPrefix(before, escape+"O"):
-		return d.decodeSequence(before[2:], c)
-	}
-	return d.bind(rune(c)), true
+func (d *decoder) enter(state decoderState) {
+	d.state = state
+	d.collected = d.collected[:0]
 }
 
-func (d *decoder) decodeSequence(parameters string, c byte) (k key, finished bool) {
-	const digits, arrows = "0123456789", "ADBC" // the arrows by direction
-	switch sequence := string(d.pending[1:]); {
-	case parameters == "[": // the Linux console's F1 to F5
-		return keyOther, true
-	case c == '$' && parameters != "" && strings.Trim(parameters, digits) == "":
-		return keyOther, true // rxvt ends shifted keys so, against the standard
-	case c < '@' || sequence == "[[" || sequence == "[M":
-		return keyNone, false
-	case strings.Trim(parameters, digits+";:") != "": // a report, as no key has such parameters
-		return keyNone, true
-	case sequence == "[0n":
-		return keyAnswer, true
-	case sequence == "[200~" || sequence == "[201~":
-		d.pasting = sequence == "[200~"
-		return keyNone, true
-	case parameters == "" && 'a' <= c && c <= 'd': // rxvt's arrows with Shift or Ctrl
-		c -= 'a' - 'A'
+func (d *decoder) decode(c byte) key {
+	switch {
+	case d.state == inMouseReport:
+		d.skipMouseReport(c)
+	case c == escape:
+		d.enter(afterEscape)
+	case d.state == inString && c == bell:
+		d.enter(inText)
+	case c < ' ' || c == rubOut: // never part of a sequence, so it ends one
+		return d.decodeText(c)
+	case d.state == inString: // no key, whatever it holds
+	case d.state == inText || c >= utf8.RuneSelf:
+		return d.decodeText(c)
+	case d.state == afterEscape:
+		return d.decodeAfterEscape(c)
+	case d.state == afterStringOpener:
+		return d.decodeAfterStringOpener(c)
+	case d.state == inConsoleKey:
+		d.enter(inText)
+		return keyOther
+	case d.state == inSequence:
+		return d.decodeSequence(c)
 	}
-	if i := strings.IndexByte(arrows, c); i >= 0 {
-		return direction(i).key(), true
+	return keyNone
+}
+
+// skipMouseReport counts off the button, column and row, which can be any bytes.
+func (d *decoder) skipMouseReport(c byte) {
+	const length = 3
+	d.collected = append(d.collected, c)
+	if len(d.collected) == length {
+		d.enter(inText)
 	}
-	return keyOther, true
+}
+
+// decodeText gathers a character. The start of one drops whatever was unfinished.
+func (d *decoder) decodeText(c byte) key {
+	if d.state != inText || utf8.RuneStart(c) {
+		d.enter(inText)
+	}
+	d.collected = append(d.collected, c)
+	if !utf8.FullRune(d.collected) {
+		return keyNone
+	}
+	r, _ := utf8.DecodeRune(d.collected)
+	d.enter(inText)
+	return d.bind(r)
+}
+
+func (d *decoder) decodeAfterEscape(c byte) key {
+	switch c {
+	case '[', 'O':
+		d.enter(inSequence)
+		d.opener = c
+	case ']', 'P':
+		d.enter(afterStringOpener)
+	case '\\': // the end of a string
+		d.enter(inText)
+	default:
+		return d.decodeText(c)
+	}
+	return keyNone
+}
+
+// decodeAfterStringOpener tells a reply from typing by its first byte.
+func (d *decoder) decodeAfterStringOpener(c byte) key {
+	if '0' <= c && c <= '9' || c == '>' {
+		d.enter(inString)
+		return keyNone
+	}
+	return d.decodeText(c)
+}
+
+func (d *decoder) decodeSequence(c byte) key {
+	const mostParameterBytes = 32 // more than any key has
+	s := sequence{opener: d.opener, parameters: string(d.collected), final: c}
+	if !s.isComplete() {
+		if len(d.collected) < mostParameterBytes {
+			d.collected = append(d.collected, c)
+		}
+		return keyNone
+	}
+	d.enter(inText)
+	switch s {
+	case consoleKeyStart:
+		d.enter(inConsoleKey)
+	case mouseReportStart:
+		d.enter(inMouseReport)
+	case pasteStart:
+		d.pasting = true
+	case pasteEnd:
+		d.pasting = false
+	case statusAnswer:
+		return keyAnswer
+	default:
+		return s.key()
+	}
+	return keyNone
 }
 
 // bind looks a character up.
 func (d *decoder) bind(r rune) key {
+	const wasdLetters, viLetters = "wasd", "khjl" // by direction, as moveLetters is
 	if '！' <= r && r <= '～' { // full-width ASCII, from a Chinese input method
 		r -= '！' - '!'
 	}
 	if r >= utf8.RuneSelf {
 		return keyOther
 	}
-	c, homeRow := byte(unicode.ToLower(r)), moveLetters
+	c := byte(unicode.ToLower(r))
+	homeRow := moveLetters
 	if d.vi {
-		homeRow = "khjl"
+		homeRow = viLetters
 	}
-	if i := max(strings.IndexByte("wasd", c), strings.IndexByte(homeRow, c)); i >= 0 {
-		return direction(i).key()
+	for _, letters := range [...]string{wasdLetters, homeRow} {
+		if i := strings.IndexByte(letters, c); i >= 0 {
+			return direction(i).key()
+		}
 	}
 	switch k := key(c); k {
 	case keyUndo, keyNew, keyYes, keyHint, keyAuto, keyFaster, keySlower, keyScores, keyQuit,
 		ctrlC, ctrlD, ctrlL, ctrlZ, ctrlBackslash:
 		return k
+	}
+	return keyOther
+}
+
+// A sequence is ESC, an opener, some parameters and a final byte, as in ESC [ 1;5 A.
+type sequence struct {
+	opener     byte
+	parameters string
+	final      byte
+}
+
+var (
+	consoleKeyStart  = sequence{'[', "", '['}
+	mouseReportStart = sequence{'[', "", 'M'}
+	pasteStart       = sequence{'[', "200", '~'}
+	pasteEnd         = sequence{'[', "201", '~'}
+	statusAnswer     = sequence{'[', "0", 'n'}
+)
+
+const decimalDigits = "0123456789"
+
+func (s sequence) hasOnly(parameterBytes string) bool {
+	return strings.Trim(s.parameters, parameterBytes) == ""
+}
+
+// isComplete reports whether the last byte is really a final one.
+func (s sequence) isComplete() bool {
+	if s.final == '$' { // rxvt ends shifted keys so, against the standard
+		return s.parameters != "" && s.hasOnly(decimalDigits)
+	}
+	return s.final >= '@'
+}
+
+// key gives keyNone for a report.
+func (s sequence) key() key {
+	const arrowFinals = "ADBC"     // by direction
+	const rxvtArrowFinals = "adbc" // with Shift or Ctrl
+	if !s.hasOnly(decimalDigits + ";:") { // no key has other parameters
+		return keyNone
+	}
+	if i := strings.IndexByte(arrowFinals, s.final); i >= 0 {
+		return direction(i).key()
+	}
+	if i := strings.IndexByte(rxvtArrowFinals, s.final); i >= 0 && s.parameters == "" {
+		return direction(i).key()
 	}
 	return keyOther
 }
