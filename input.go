@@ -191,7 +191,7 @@ func (d *decoder) decodeSequence(c byte) key {
 // bind looks a character up.
 func (d *decoder) bind(r rune) key {
 	const wasdLetters, viLetters = "wasd", "khjl" // by direction, as moveLetters is
-	if '！' <= r && r <= '～' { // full-width ASCII, from a Chinese input method
+	if '！' <= r && r <= '～' {                     // full-width ASCII, from a Chinese input method
 		r -= '！' - '!'
 	}
 	if r >= utf8.RuneSelf {
@@ -246,8 +246,8 @@ func (s sequence) isComplete() bool {
 
 // key gives keyNone for a report.
 func (s sequence) key() key {
-	const arrowFinals = "ADBC"     // by direction
-	const rxvtArrowFinals = "adbc" // with Shift or Ctrl
+	const arrowFinals = "ADBC"            // by direction
+	const rxvtArrowFinals = "adbc"        // with Shift or Ctrl
 	if !s.hasOnly(decimalDigits + ";:") { // no key has other parameters
 		return keyNone
 	}

@@ -6,7 +6,8 @@ import "unicode"
 const (
 	compatClear = "\x1b[H\x1b[2J\x1b[3J" // what `clear` prints on xterm
 	compatWin   = "恭喜过关，请按任意键继续！"
-	compatKeys  = "按【I】向上移动\n按【K】向下移动\n按【J】向左移动\n按【L】向右移动\n按【Ctrl + Z】退出游戏\n"
+	compatMoves = "按【I】向上移动\n按【K】向下移动\n按【J】向左移动\n按【L】向右移动\n"
+	compatKeys  = compatMoves + "按【Ctrl + Z】退出游戏\n"
 	compatEdge  = "+-----------------------------------+\n"
 	compatTop   = "+-------------  2048  --------------+\n" + compatEdge
 	compatGap   = "|        |        |        |        |\n"
@@ -20,15 +21,16 @@ const (
 // the random stream carry over from one game to the next.
 func compat(t *terminal, seed uint32) {
 	g := newGame(setup{rules: ruleSets[0], seed: seed})
-	for largest := 0; t.ended == nil; {
+	largest := 0
+	for t.ended == nil {
 		frame := []byte(compatClear)
 		if largest < winningTile && g.board.largest() == winningTile {
 			t.write(append(frame, compatWin...))
 			getchar(t)
-			frame = nil
-		}
-		if t.ended != nil {
-			return
+			if t.ended != nil {
+				return
+			}
+			frame = nil // the board follows the prompt, with no second clear
 		}
 		largest = max(largest, g.board.largest())
 		t.write(appendCompatFrame(frame, g, largest))
@@ -36,15 +38,19 @@ func compat(t *terminal, seed uint32) {
 			t.write([]byte(compatOver))
 			getchar(t)
 			g.deal()
-			continue
-		}
-		for t.ended == nil {
-			if d, ok := key(unicode.ToLower(rune(getchar(t)))).direction(); ok {
-				g.move(d)
-				break
-			}
+		} else if d, ok := readDirection(t); ok {
+			g.move(d)
 		}
 	}
+}
+
+// readDirection skips all but i, j, k and l, in either case. It fails when the terminal ends.
+func readDirection(t *terminal) (d direction, ok bool) {
+	for !ok && t.ended == nil {
+		letter := unicode.ToLower(rune(getchar(t)))
+		d, ok = key(letter).direction()
+	}
+	return d, ok
 }
 
 // getchar never gives a terminal's Ctrl-Z, as the C program's does not.
@@ -58,7 +64,11 @@ func getchar(t *terminal) byte {
 }
 
 func appendCompatFrame(out []byte, g *game, largest int) []byte {
-	out = append(out, compatKeys+"最大的数是："+decimal(largest)+"\n总分是："+decimal(g.score)+"\n\n"+compatTop...)
+	const tileWidth = 8
+	out = append(out, compatKeys...)
+	out = append(out, "最大的数是："+decimal(largest)+"\n"...)
+	out = append(out, "总分是："+decimal(g.score)+"\n\n"...)
+	out = append(out, compatTop...)
 	for row := range side {
 		if row > 0 {
 			out = append(out, compatRule...)
@@ -68,7 +78,7 @@ func appendCompatFrame(out []byte, g *game, largest int) []byte {
 			if tile == 0 {
 				out = append(out, compatEmpty+"|"...)
 			} else {
-				out = append(out, padLeft(decimal(tile), 8)+"|"...)
+				out = append(out, padLeft(decimal(tile), tileWidth)+"|"...)
 			}
 		}
 		out = append(out, '\n')
