@@ -1,27 +1,36 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestBenchLinesDoNotDependOnCores(t *testing.T) {
-	var want strings.Builder
-	for seed := range uint32(8) {
-		r := newSolver(testTables(), 1).playOut(newGame(setup{rules: standard, seed: seed + 5}))
-		want.WriteString(decimal(seed+5) + " " + decimal(r.score) + " " + decimal(r.largest) + " " + decimal(r.moves) + "\n")
+	const firstSeed, games = 5, 8
+	var want string
+	for seed := uint32(firstSeed); seed < firstSeed+games; seed++ {
+		r := newSolver(testTables(), 1).playOut(newGame(setup{rules: standard, seed: seed}))
+		want += fmt.Sprintln(seed, r.score, r.largest, r.moves)
 	}
+	args := strings.Fields("--bench 8 --effort 1 --seed 5 --rules standard")
 	for _, cores := range []string{"1", "5"} {
-		got := newUser(t, "GOMAXPROCS="+cores).pipe("", "--bench", "8", "--effort", "1", "--seed", "5", "--rules", "standard")
-		if got.stdout != want.String() || got.status != 0 || !strings.HasPrefix(got.stderr, "Games: 8\nMean score: ") {
-			t.Errorf("%s cores: got %+v, want the lines\n%s", cores, got, &want)
-		}
+		got := newUser(t, "GOMAXPROCS="+cores).pipe("", args...)
+		wantEqual(t, "lines on "+cores+" cores", got.stdout, want)
+		wantEqual(t, "status", got.status, 0)
+		wantEqual(t, "summary first", strings.HasPrefix(got.stderr, "Games: 8\nMean score: "), true)
 	}
 }
 
 func TestBenchSummary(t *testing.T) {
-	got := benchSummary([]result{{score: 100, largest: 16, moves: 10}, {score: 300, largest: 64, moves: 30}}, 400)
-	wantEqual(t, "summary", got, "Games: 2\nMean score: 200 (standard error 100)\nCPU a move: 10 us\nReached 16: 100%\nReached 64: 50%\n")
+	results := []result{{score: 100, largest: 16, moves: 10}, {score: 300, largest: 64, moves: 30}}
+	const want = "Games: 2\n" +
+		"Mean score: 200 (standard error 100)\n" +
+		"CPU a move: 10 us\n" +
+		"Reached 16: 100%\n" +
+		"Reached 64: 50%\n"
+	wantEqual(t, "summary", benchSummary(results, 400*time.Microsecond), want)
 }
 
 func TestInterruptedBenchSummarises(t *testing.T) {
