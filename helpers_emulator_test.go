@@ -15,6 +15,9 @@ type glyph struct {
 	bold   bool
 }
 
+// The numbers of the modes that the game sets.
+const cursorMode, alternateScreenMode, pasteMode = "?25", "?1049", "?2004"
+
 // An emulator is a strict little terminal. It starts full of old text, has no
 // alternate screen to hide that, and complains of what it doesn't know.
 type emulator struct {
@@ -23,18 +26,20 @@ type emulator struct {
 	pen           glyph
 	erasesInColor bool
 	modes         map[string]bool
-	rest          string
+	unfinished    string // the start of a character or a sequence
 	complaints    []string
 }
 
 func newEmulator(columns, rows int) *emulator {
-	e := &emulator{erasesInColor: true, modes: map[string]bool{"?25": true}}
+	e := &emulator{erasesInColor: true, modes: map[string]bool{cursorMode: true}}
 	e.resize(columns, rows)
 	return e
 }
 
+// resize fills the screen with old text again.
 func (e *emulator) resize(columns, rows int) {
-	e.cells, e.x, e.y = make([][]glyph, rows), 0, 0
+	e.cells = make([][]glyph, rows)
+	e.x, e.y = 0, 0
 	for y := range e.cells {
 		for range columns {
 			e.cells[y] = append(e.cells[y], glyph{char: '#'})
@@ -42,48 +47,66 @@ func (e *emulator) resize(columns, rows int) {
 	}
 }
 
+func (e *emulator) width() int  { return len(e.cells[0]) }
+func (e *emulator) height() int { return len(e.cells) }
+
+func (e *emulator) complain(of string) { e.complaints = append(e.complaints, of) }
+
 var controlSequence = regexp.MustCompile(`^\x1b\[([0-9;?]*)([@-~])`)
 
 func (e *emulator) feed(data []byte) {
-	s := e.rest + string(data)
-	for s != "" && utf8.FullRuneInString(s) {
-		r, size := utf8.DecodeRuneInString(s)
-		switch r {
-		case '\x1b':
-			m := controlSequence.FindStringSubmatch(s)
-			if m == nil {
-				e.rest = s
-				return
-			}
-			e.control(m[1], m[2])
-			size = len(m[0])
-		case '\r':
-			e.x = 0
-		case '\b':
-			e.x = max(e.x-1, 0)
-		case '\n':
-			e.x = min(e.x, len(e.cells[0])-1)
-			e.y++
-			if e.y == len(e.cells) {
-				e.complaints = append(e.complaints, "scrolled")
-				e.y, e.cells = e.y-1, append(e.cells[1:], make([]glyph, len(e.cells[0])))
-			}
-		default:
-			e.print(r)
-			if r > 0x2e80 {
-				e.print(0)
-			} else if !unicode.IsPrint(r) {
-				e.complaints = append(e.complaints, strconv.QuoteRune(r))
-			}
+	s := e.unfinished + string(data)
+	for utf8.FullRuneInString(s) {
+		if r, size := utf8.DecodeRuneInString(s); r != escape {
+			e.character(r)
+			s = s[size:]
+		} else if match := controlSequence.FindStringSubmatch(s); match != nil {
+			e.control(match[1], match[2])
+			s = s[len(match[0]):]
+		} else {
+			break
 		}
-		s = s[size:]
 	}
-	e.rest = s
+	e.unfinished = s
+}
+
+func (e *emulator) character(r rune) {
+	const firstWide = 0x2e80
+	switch {
+	case r == '\r':
+		e.x = 0
+	case r == '\b':
+		e.x = max(e.x-1, 0)
+	case r == '\n':
+		e.lineFeed()
+	case r > firstWide:
+		e.print(r)
+		e.print(0) // its second column
+	default:
+		e.print(r)
+		if !unicode.IsPrint(r) {
+			e.complain(strconv.QuoteRune(r))
+		}
+	}
+}
+
+func (e *emulator) lineFeed() {
+	if e.y == e.height()-1 {
+		e.complain("scrolled")
+		e.cells = append(e.cells[1:], make([]glyph, e.width()))
+	}
+	e.moveTo(e.x, e.y+1)
+}
+
+// moveTo stops at the edges.
+func (e *emulator) moveTo(x, y int) {
+	e.x = min(max(x, 0), e.width()-1)
+	e.y = min(max(y, 0), e.height()-1)
 }
 
 func (e *emulator) print(r rune) {
-	if e.x >= len(e.cells[0]) {
-		e.complaints = append(e.complaints, "past the right edge")
+	if e.x >= e.width() {
+		e.complain("past the right edge")
 		return
 	}
 	g := e.pen
@@ -106,47 +129,53 @@ func (e *emulator) erase(y, from, to int) {
 
 func (e *emulator) control(parameters, final string) {
 	words := strings.Split(parameters, ";")
-	number := func(word string) int { n, _ := strconv.Atoi(word); return max(n, 1) }
-	n, width := number(words[0]), len(e.cells[0])
+	first, last := atLeastOne(words[0]), atLeastOne(words[len(words)-1])
 	switch {
 	case final == "H":
-		e.y, e.x = n-1, number(words[len(words)-1])-1
+		e.moveTo(last-1, first-1)
 	case final == "A":
-		e.y -= n
+		e.moveTo(e.x, e.y-first)
 	case final == "B":
-		e.y += n
+		e.moveTo(e.x, e.y+first)
 	case final == "C":
-		e.x += n
+		e.moveTo(e.x+first, e.y)
 	case final == "D":
-		e.x -= n
+		e.moveTo(e.x-first, e.y)
 	case final == "X":
-		e.erase(e.y, e.x, e.x+n)
-	case final == "K" && n == 2:
-		e.erase(e.y, 0, width)
-	case parameters == "" && (final == "K" || final == "J"):
-		e.erase(e.y, e.x, width)
-		for y := e.y + 1; final == "J" && y < len(e.cells); y++ {
-			e.erase(y, 0, width)
+		e.erase(e.y, e.x, e.x+first)
+	case final == "K" && parameters == "2":
+		e.erase(e.y, 0, e.width())
+	case final == "K" && parameters == "":
+		e.erase(e.y, e.x, e.width())
+	case final == "J" && parameters == "":
+		e.erase(e.y, e.x, e.width())
+		for y := e.y + 1; y < e.height(); y++ {
+			e.erase(y, 0, e.width())
 		}
 	case final == "h" || final == "l":
 		e.modes[parameters] = final == "h"
-	case final == "n" && n == 5:
+	case final == "n" && parameters == "5":
 	case final == "m":
 		e.setPen(words)
 	default:
-		e.complaints = append(e.complaints, "ESC["+parameters+final)
-	}
-	if strings.Contains("HABCD", final) {
-		e.x, e.y = min(max(e.x, 0), width-1), min(max(e.y, 0), len(e.cells)-1)
+		e.complain("ESC[" + parameters + final)
 	}
 }
 
+// atLeastOne reads a count or a position, for which nothing and zero both mean one.
+func atLeastOne(word string) int {
+	n, _ := strconv.Atoi(word)
+	return max(n, 1)
+}
+
 func (e *emulator) setPen(words []string) {
-	for ; len(words) > 0; words = words[1:] {
-		word := words[0]
-		if word == "38" || word == "48" {
-			word, words = strings.Join(words[:3], ";"), words[2:]
+	for len(words) > 0 {
+		length := 1
+		if words[0] == "38" || words[0] == "48" { // one of 256 colours, as in 38;5;16
+			length = 3
 		}
+		word := strings.Join(words[:length], ";")
+		words = words[length:]
 		switch {
 		case word == "" || word == "0":
 			e.pen = glyph{}

@@ -30,10 +30,10 @@ type pty struct {
 	mute          atomic.Bool // it answers no status query
 
 	mu       sync.Mutex
-	raw      []byte
-	lastByte time.Time
-	fed      int
+	raw      []byte    // all the output so far
+	lastByte time.Time // when the last of it came
 	screen   *emulator
+	fed      int           // how much of raw the screen has had
 	closed   chan struct{} // when the output has ended
 }
 
@@ -41,21 +41,35 @@ func openPTY(t testing.TB, columns, rows int) *pty {
 	if runtime.GOOS != "linux" {
 		t.Skip("the tests open terminals in Linux's way")
 	}
-	const unlock, getNumber = 0x40045431, 0x80045430 // TIOCSPTLCK and TIOCGPTN, which other systems do not name
+	// These are TIOCSPTLCK and TIOCGPTN, which other systems do not name.
+	const setLock, getNumber = 0x40045431, 0x80045430
 	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
 	check(t, err)
 	p := &pty{t: t, master: master, keyboard: master, closed: make(chan struct{})}
-	p.screen = newEmulator(cmp.Or(columns, 80), cmp.Or(rows, 24))
+	p.screen = newEmulator(cmp.Or(columns, defaultColumns), cmp.Or(rows, defaultRows))
 	p.onMaster(func(fd int) {
-		check(t, unix.IoctlSetPointerInt(fd, unlock, 0))
+		check(t, unix.IoctlSetPointerInt(fd, setLock, 0))
 		n, err := unix.IoctlGetInt(fd, getNumber)
 		check(t, err)
 		p.slave, err = os.OpenFile("/dev/pts/"+strconv.Itoa(n), os.O_RDWR|unix.O_NOCTTY, 0)
 		check(t, err)
-		check(t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(columns), Row: uint16(rows)}))
 	})
 	t.Cleanup(func() { p.master.Close(); p.slave.Close() })
+	p.setSize(columns, rows)
 	p.before = p.settings()
+	return p
+}
+
+// setSize tells the kernel, and so the program, but not the emulator.
+func (p *pty) setSize(columns, rows int) {
+	size := unix.Winsize{Col: uint16(columns), Row: uint16(rows)}
+	p.onMaster(func(fd int) { check(p.t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &size)) })
+}
+
+// stty changes the settings that a program will start with.
+func (p *pty) stty(change func(*unix.Termios)) *pty {
+	change(&p.before)
+	p.onMaster(func(fd int) { check(p.t, unix.IoctlSetTermios(fd, setTermios, &p.before)) })
 	return p
 }
 
@@ -77,7 +91,8 @@ func (p *pty) settings() (settings unix.Termios) {
 
 // launch starts cmd as sshd would, leading a session. No one reads it yet.
 func (p *pty) launch(cmd *exec.Cmd) *pty {
-	p.cmd, cmd.Stdin, cmd.Stderr = cmd, p.slave, p.slave
+	p.cmd = cmd
+	cmd.Stdin, cmd.Stderr = p.slave, p.slave
 	if cmd.Stdout == nil {
 		cmd.Stdout = p.slave
 	}
@@ -114,7 +129,9 @@ func (p *pty) watch(l link) *pty {
 	return p
 }
 
-func onPTY(t testing.TB, cmd *exec.Cmd) *pty { return openPTY(t, 80, 24).launch(cmd).watch(link{}) }
+func onPTY(t testing.TB, cmd *exec.Cmd) *pty {
+	return openPTY(t, 80, 24).launch(cmd).watch(link{})
+}
 
 // play starts the game on a terminal and waits for its first frame.
 func (u *user) play(args ...string) *pty {
@@ -143,30 +160,47 @@ func (p *pty) send(keys string) *pty {
 	return p
 }
 
+// see waits for the screen to show some text.
 func (p *pty) see(text string) *pty {
 	p.t.Helper()
-	eventually(p.t, func() bool { return strings.Contains(p.text(), text) }, func() string { return "no " + text + " in:\n" + p.text() })
+	awaitText(p.t, p.text, text)
+	return p
+}
+
+// awaitOutput waits for some text to have been sent, whatever came after it.
+func (p *pty) awaitOutput(text string) *pty {
+	p.t.Helper()
+	awaitText(p.t, p.output, text)
 	return p
 }
 
 // seeBoard waits for the screen to show a game's board and score.
 func (p *pty) seeBoard(g *game) *pty {
 	p.t.Helper()
-	eventually(p.t, func() bool { return boardIn(p.text()) == g.board }, func() string { return fmt.Sprintf("want the board %v in:\n%s", g.board, p.text()) })
+	awaitBoard(p.t, p.text, g.board)
 	return p.see("Score " + decimal(g.score) + " ")
 }
 
+func awaitBoard(t testing.TB, screen func() string, want board) {
+	t.Helper()
+	shown := func() bool { return boardIn(screen()) == want }
+	eventually(t, shown, func() string { return fmt.Sprintf("no board %v in:\n%s", want, screen()) })
+}
+
 func (p *pty) awaitRawMode() *pty {
-	eventually(p.t, func() bool { return p.settings().Lflag&unix.ECHO == 0 }, func() string { return "echo stays on" })
+	echoIsOff := func() bool { return p.settings().Lflag&unix.ECHO == 0 }
+	eventually(p.t, echoIsOff, func() string { return "echo stays on" })
 	return p
 }
 
+// wait returns the program's status, once all its output is in.
 func (p *pty) wait() int {
 	p.cmd.Wait()
 	<-p.closed
 	return statusOf(p.cmd)
 }
 
+// wantExit also wants the terminal left as it was found.
 func (p *pty) wantExit(status int) *pty {
 	p.t.Helper()
 	if got := p.wait(); got != status {
@@ -175,9 +209,13 @@ func (p *pty) wantExit(status int) *pty {
 	if p.settings() != p.before {
 		p.t.Errorf("left the settings %+v, want %+v", p.settings(), p.before)
 	}
-	p.text()
-	if m := p.screen.modes; m["?1049"] || m["?2004"] || !m["?25"] || p.screen.pen != (glyph{}) {
-		p.t.Errorf("left the modes %v and the pen %v", m, p.screen.pen)
+	p.text() // brings the screen up to date
+	modes := p.screen.modes
+	if modes[alternateScreenMode] || modes[pasteMode] || !modes[cursorMode] {
+		p.t.Errorf("left the modes %v", modes)
+	}
+	if p.screen.pen != (glyph{}) {
+		p.t.Errorf("left the pen %v", p.screen.pen)
 	}
 	return p
 }

@@ -44,7 +44,8 @@ func TestMain(m *testing.M) {
 
 func build(source, output string) error {
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w -buildid=", "-o", output, ".")
-	cmd.Dir, cmd.Env = source, append(os.Environ(), "CGO_ENABLED=0")
+	cmd.Dir = source
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return fmt.Errorf("go build: %v\n%s", err, out)
 	}
@@ -54,7 +55,8 @@ func build(source, output string) error {
 // makeBuild returns the release build, which is the one that ships, for a processor.
 func makeBuild(t testing.TB, arch string) string {
 	program := filepath.Join(t.TempDir(), "2048")
-	if out, err := exec.Command(need(t, "make"), "build", "GOARCH="+arch, "PROGRAM="+program).CombinedOutput(); err != nil {
+	cmd := exec.Command(need(t, "make"), "build", "GOARCH="+arch, "PROGRAM="+program)
+	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("make build: %v\n%s", err, out)
 	}
 	return program
@@ -79,6 +81,7 @@ func need(t testing.TB, program string) string {
 	return ""
 }
 
+// eventually waits for something to hold. If it never does, problem says what is wrong.
 func eventually(t testing.TB, holds func() bool, problem func() string) {
 	t.Helper()
 	for deadline := time.Now().Add(patience); !holds(); time.Sleep(2 * time.Millisecond) {
@@ -86,6 +89,13 @@ func eventually(t testing.TB, holds func() bool, problem func() string) {
 			t.Fatal(problem())
 		}
 	}
+}
+
+// awaitText waits for what read gives to hold some text.
+func awaitText(t testing.TB, read func() string, text string) {
+	t.Helper()
+	found := func() bool { return strings.Contains(read(), text) }
+	eventually(t, found, func() string { return "no " + text + " in:\n" + read() })
 }
 
 func readFile(t testing.TB, path string) string {
@@ -114,7 +124,8 @@ func wantText(t testing.TB, text string, parts ...string) {
 func wantEqual[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
-		t.Errorf("%s:\n got %.600s\nwant %.600s", what, fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
+		show := func(value T) string { return fmt.Sprintf("%#v", value) }
+		t.Errorf("%s:\n got %.600s\nwant %.600s", what, show(got), show(want))
 	}
 }
 

@@ -32,10 +32,14 @@ type user struct {
 
 func newUser(t testing.TB, env ...string) *user {
 	home := t.TempDir()
-	return &user{t, home, append([]string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}, env...)}
+	defaults := []string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}
+	return &user{t: t, home: home, env: append(defaults, env...)}
 }
 
-func (u *user) state(name string) string { return filepath.Join(u.home, ".local/state/2048", name) }
+// state gives the path of a file in the user's state folder.
+func (u *user) state(name string) string {
+	return filepath.Join(u.home, ".local/state/2048", name)
+}
 
 // plant gives the user a game of seed 42 to resume.
 func (u *user) plant(moves string) string {
@@ -46,10 +50,12 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
 	u.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env, cmd.Dir = u.env, u.home
+	cmd.Env = u.env
+	cmd.Dir = u.home
 	return cmd
 }
 
+// An outcome is what a program on pipes has left behind.
 type outcome struct {
 	stdout, stderr string
 	status         int
@@ -66,7 +72,8 @@ func statusOf(cmd *exec.Cmd) int {
 func pipeThrough(t testing.TB, cmd *exec.Cmd, input string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
