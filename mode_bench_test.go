@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 func TestBenchLinesDoNotDependOnCores(t *testing.T) {
@@ -34,8 +36,11 @@ func TestBenchSummary(t *testing.T) {
 }
 
 func TestInterruptedBenchSummarises(t *testing.T) {
-	p := onPTY(t, newUser(t).command(binary, "--bench", "100000", "--effort", "1"))
-	eventually(t, func() bool { return strings.Contains(p.output(), "3 of 100000 games") }, p.output)
+	// Or else Ctrl-C throws away the lines that the terminal has yet to read.
+	keepOutput := func(s *unix.Termios) { s.Lflag |= unix.NOFLSH }
+	cmd := newUser(t).command(binary, "--bench", "100000", "--effort", "1")
+	p := openPTY(t, 80, 24).stty(keepOutput).launch(cmd).watch(link{})
+	p.awaitOutput("3 of 100000 games")
 	out := p.send("\x03").wantExit(130).output()
 	games, _, _ := strings.Cut(out, "Games: ")
 	wantText(t, out, "Games: "+decimal(strings.Count(games, "\n"))+"\r\nMean score: ")
