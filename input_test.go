@@ -10,11 +10,13 @@ import (
 func decodeAll(d *decoder, input string) string {
 	var keys []byte
 	for _, c := range []byte(input) {
-		if k := d.feed(c); k == keyOther {
+		switch k := d.feed(c); k {
+		case keyNone:
+		case keyOther:
 			keys = append(keys, '.')
-		} else if k == keyAnswer {
+		case keyAnswer:
 			keys = append(keys, '!')
-		} else if k != keyNone {
+		default:
 			keys = append(keys, byte(k))
 		}
 	}
@@ -62,6 +64,7 @@ func TestKeys(t *testing.T) {
 
 // No input may leave the decoder deaf, once a mouse report has had its bytes.
 func FuzzDecoder(f *testing.F) {
+	const knownKeys = ".!ijkluny?p+-tq\x03\x04\x0c\x1a\x1c"
 	for _, c := range keyCases {
 		f.Add(c.input)
 	}
@@ -69,7 +72,7 @@ func FuzzDecoder(f *testing.F) {
 		for next, want := range map[string]string{"\x03": "\x03", "\x1b[201~\x1b[Aｓ": "ik"} {
 			var d decoder
 			keys := decodeAll(&d, input+"   ")
-			wantEqual(t, "unknown keys", strings.Trim(keys, ".!ijkluny?p+-tq\x03\x04\x0c\x1a\x1c"), "")
+			wantEqual(t, "unknown keys", strings.Trim(keys, knownKeys), "")
 			wantEqual(t, strconv.Quote(next)+" after it", decodeAll(&d, next), want)
 		}
 	})

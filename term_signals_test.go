@@ -14,13 +14,15 @@ import (
 )
 
 func TestHangUpEndsIt(t *testing.T) {
+	// It may first notice the end of input, a failed write, the signal or the closed output.
+	statuses := []int{0, 1, 129, 141}
 	for _, trap := range []string{"", "trap '' HUP;"} {
 		for _, args := range []string{"", "--compat", "--trace"} {
-			p := onPTY(t, newUser(t).command("sh", "-c", trap+`exec "$0" `+args, binary)).awaitRawMode()
+			script := trap + `exec "$0" ` + args
+			p := onPTY(t, newUser(t).command("sh", "-c", script, binary)).awaitRawMode()
 			p.master.Close()
-			// It may notice the end of input, a failed write, the signal or the closed output first.
-			if status := p.wait(); !slices.Contains([]int{0, 1, 129, 141}, status) {
-				t.Errorf("%s %s: status %d, want 0, 1, 129 or 141", trap, args, status)
+			if status := p.wait(); !slices.Contains(statuses, status) {
+				t.Errorf("%s: status %d, want one of %v", script, status, statuses)
 			}
 		}
 	}
@@ -28,7 +30,8 @@ func TestHangUpEndsIt(t *testing.T) {
 
 func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
 	p := newUser(t).play()
-	tty, err := os.OpenFile("/proc/"+strconv.Itoa(p.cmd.Process.Pid)+"/fd/1", os.O_RDWR|unix.O_NOCTTY, 0)
+	itsOutput := "/proc/" + strconv.Itoa(p.cmd.Process.Pid) + "/fd/1"
+	tty, err := os.OpenFile(itsOutput, os.O_RDWR|unix.O_NOCTTY, 0)
 	check(t, err)
 	defer tty.Close()
 	check(t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, unix.TCOOFF))
@@ -65,9 +68,13 @@ func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
 }
 
 func TestCtrlCStopsAShellLoop(t *testing.T) {
-	for args, running := range map[string]string{"--compat": "chenxin", "--bench 100000 --effort 1": "games played"} {
-		p := onPTY(t, newUser(t).command(need(t, "bash"), "-c", `for i in 1 2; do "$0" `+args+`; echo went on; exit; done`, binary))
-		eventually(t, func() bool { return strings.Contains(p.output(), running) }, p.output)
-		p.send("\x03").wantExit(130)
+	const loop = `for i in 1 2; do "$0" "$@"; echo went on; exit; done`
+	for _, c := range []struct{ args, onceRunning string }{
+		{"--compat", "chenxin"},
+		{"--bench 100000 --effort 1", "games played"},
+	} {
+		shell := newUser(t).command(need(t, "bash"), "-c", loop, binary)
+		shell.Args = append(shell.Args, strings.Fields(c.args)...)
+		onPTY(t, shell).awaitOutput(c.onceRunning).send("\x03").wantExit(130)
 	}
 }

@@ -12,22 +12,35 @@ import (
 )
 
 func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
-	for way, status := range map[any]int{
-		"q": 0, "\x03": 0, "\x04": 0, "\x1c": 131, "\x1b[200~ny\x03": 0,
-		unix.SIGINT: 130, unix.SIGTERM: 143, unix.SIGQUIT: 131, unix.SIGHUP: 129,
+	for _, way := range []struct {
+		keys   string
+		signal unix.Signal
+		status int
+	}{
+		{keys: "q"},
+		{keys: "\x03"},
+		{keys: "\x04"},
+		{keys: "\x1b[200~ny\x03"},
+		{keys: "\x1c", status: 131},
+		{signal: unix.SIGHUP, status: 129},
+		{signal: unix.SIGINT, status: 130},
+		{signal: unix.SIGQUIT, status: 131},
+		{signal: unix.SIGTERM, status: 143},
 	} {
-		p := newUser(t).play("--seed", "42").send("a").see("Score 4")
-		if m := p.screen.modes; !m["?1049"] || !m["?2004"] || m["?25"] || p.settings().Lflag&unix.ISIG != 0 {
-			t.Fatalf("plays in the modes %v, want the alternate screen, pastes marked, no cursor and no signal keys", m)
-		}
-		if keys, ok := way.(string); ok {
-			p.send(keys)
-		} else {
-			p.cmd.Process.Signal(way.(unix.Signal))
-		}
-		if out := p.wantExit(status).output(); !strings.HasSuffix(out, "\x1b[?1049lScore 4, largest tile 4, seed 42\r\n") {
-			t.Errorf("%q: ends %q, want the score after leaving the screen", way, out[len(out)-80:])
-		}
+		t.Run(fmt.Sprintf("%q %d", way.keys, way.signal), func(t *testing.T) {
+			p := newUser(t).play("--seed", "42").send("a").see("Score 4")
+			wantEqual(t, "the alternate screen", p.screen.modes[alternateScreenMode], true)
+			wantEqual(t, "pastes marked", p.screen.modes[pasteMode], true)
+			wantEqual(t, "the cursor shown", p.screen.modes[cursorMode], false)
+			wantEqual(t, "the signal keys", p.settings().Lflag&unix.ISIG, 0)
+			if way.keys != "" {
+				p.send(way.keys)
+			} else {
+				p.cmd.Process.Signal(way.signal)
+			}
+			_, left, _ := strings.Cut(p.wantExit(way.status).output(), "\x1b[?1049l")
+			wantEqual(t, "left for the shell", left, "Score 4, largest tile 4, seed 42\r\n")
+		})
 	}
 }
 
@@ -37,8 +50,9 @@ func init() {
 	}
 	roles["panic in the solver"] = func() error {
 		return withTerminal(terminalUse{fullScreen: true}, func(t *terminal) {
-			broken := adviser{solver: &solver{}, ended: make(chan any, 1), blocking: true, wake: t.wake}
-			broken.consider(newGame(seed42))
+			noTables := &solver{}
+			a := adviser{solver: noTables, ended: make(chan any, 1), blocking: true, wake: t.wake}
+			a.consider(newGame(seed42))
 		})
 	}
 }
@@ -58,6 +72,20 @@ func TestClosedPipeRestoresTheTerminal(t *testing.T) {
 	p.wantExit(141)
 }
 
+func TestClosedOutputEndsIt(t *testing.T) {
+	for _, args := range [][]string{{}, {"--trace"}, {"--compat"}} {
+		cmd := newUser(t).command(binary, args...)
+		in, _ := cmd.StdinPipe()
+		out, _ := cmd.StdoutPipe()
+		check(t, cmd.Start())
+		out.Read(make([]byte, 1))
+		out.Close()
+		cmd.Wait()
+		wantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
+		in.Close()
+	}
+}
+
 func TestCtrlZWithNoShellPlaysOn(t *testing.T) {
 	newUser(t).play("--seed", "42").send("\x1aa").see("Score 4").send("q").wantExit(0)
 }
@@ -75,10 +103,13 @@ func TestSlowEscapeSequenceIsOneMove(t *testing.T) {
 
 func TestCtrlLAndSIGCONTRedrawEverything(t *testing.T) {
 	p := newUser(t).play("--seed", "42", "--diff")
-	for _, redraw := range []func(){func() { p.send("\x0c") }, func() { p.cmd.Process.Signal(unix.SIGCONT) }} {
+	pressCtrlL := func() { p.send("\x0c") }
+	sendSIGCONT := func() { p.cmd.Process.Signal(unix.SIGCONT) }
+	oldTextIsGone := func() bool { return !strings.Contains(p.text(), "#") }
+	for _, redraw := range []func(){pressCtrlL, sendSIGCONT} {
 		p.screen.resize(80, 24)
 		redraw()
-		eventually(t, func() bool { return !strings.Contains(p.text(), "#") }, p.text)
+		eventually(t, oldTextIsGone, p.text)
 		p.seeBoard(newGame(seed42))
 	}
 }
@@ -90,52 +121,38 @@ func TestDumbTerminalGetsNoEscapeCodes(t *testing.T) {
 }
 
 func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
+	const ctrlS, ctrlQ = "\x13", "\x11"
 	for _, c := range []struct {
 		term, option string
 		stops        bool
-		quit         string
-	}{{"xterm", "--compat", true, "\x03"}, {"vt220", "--diff", true, "\x03"}, {"vt220", "--diff", true, "q"}, {"xterm", "--diff", false, "q"}} {
-		u := newUser(t, "TERM="+c.term)
-		p := onPTY(t, u.command(binary, c.option, "--seed", "42")).awaitRawMode()
-		moved := func() bool {
-			return strings.Contains(p.output(), "[2]") || strings.Contains(p.output(), "总分是：4")
-		}
-		eventually(t, func() bool { return strings.Contains(p.output(), "2048") }, p.output)
-		p.send("\x13j")
-		if c.stops {
-			time.Sleep(100 * time.Millisecond)
-			wantEqual(t, fmt.Sprintf("%+v: the move shows before Ctrl-Q", c), moved(), false)
-			p.send("\x11")
-		}
-		eventually(t, moved, p.output)
-		p.send("\x13" + c.quit).wait() // leaving needs no Ctrl-Q
-		wantEqual(t, fmt.Sprintf("%+v: settings", c), p.settings(), p.before)
+		moved, quit  string // what shows the move, and the key to leave by
+	}{
+		{"xterm", "--compat", true, "总分是：4", "\x03"},
+		{"vt220", "--diff", true, "[2]", "\x03"},
+		{"vt220", "--diff", true, "[2]", "q"},
+		{"xterm", "--diff", false, "[2]", "q"},
+	} {
+		t.Run(fmt.Sprintf("%s %s %q", c.term, c.option, c.quit), func(t *testing.T) {
+			cmd := newUser(t, "TERM="+c.term).command(binary, c.option, "--seed", "42")
+			p := onPTY(t, cmd).awaitRawMode().awaitOutput("2048").send(ctrlS + "j")
+			if c.stops {
+				time.Sleep(100 * time.Millisecond)
+				wantEqual(t, "shown before Ctrl-Q", strings.Contains(p.output(), c.moved), false)
+				p.send(ctrlQ)
+			}
+			p.awaitOutput(c.moved).send(ctrlS + c.quit).wait() // leaving needs no Ctrl-Q
+			wantEqual(t, "settings", p.settings(), p.before)
+		})
 	}
 }
 
 // A pty always has eight bits and no parity, so this goes by the flags that it does keep.
 func TestASerialLineKeepsItsFormat(t *testing.T) {
-	u, p := newUser(t), openPTY(t, 80, 24)
-	p.onMaster(func(fd int) {
-		p.before.Iflag |= unix.ISTRIP
-		p.before.Cflag |= unix.CSTOPB
-		check(t, unix.IoctlSetTermios(fd, unix.TCSETS, &p.before))
+	p := openPTY(t, 80, 24).stty(func(s *unix.Termios) {
+		s.Iflag |= unix.ISTRIP
+		s.Cflag |= unix.CSTOPB
 	})
-	raw := p.launch(u.command(binary)).watch(link{}).see("q quit").settings()
+	raw := p.launch(newUser(t).command(binary)).watch(link{}).see("q quit").settings()
 	wantEqual(t, "control flags", raw.Cflag, p.before.Cflag)
 	wantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
-}
-
-func TestClosedOutputEndsIt(t *testing.T) {
-	for _, args := range [][]string{{}, {"--trace"}, {"--compat"}} {
-		cmd := newUser(t).command(binary, args...)
-		in, _ := cmd.StdinPipe()
-		out, _ := cmd.StdoutPipe()
-		check(t, cmd.Start())
-		out.Read(make([]byte, 1))
-		out.Close()
-		cmd.Wait()
-		wantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
-		in.Close()
-	}
 }
