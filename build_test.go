@@ -3,10 +3,12 @@
 package main
 
 import (
+	"cmp"
 	"math/rand"
 	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -19,27 +21,46 @@ func TestPlaysInAnEmptyChroot(t *testing.T) {
 	u := newUser(t)
 	check(t, os.WriteFile(u.home+"/2048", []byte(readFile(t, binary)), 0o755))
 	cmd := u.command("/2048", "--seed", "42")
-	cmd.Dir, cmd.Env, cmd.SysProcAttr = "/", []string{}, &syscall.SysProcAttr{Chroot: u.home}
-	onPTY(t, cmd).see("q quit").send("asd?").see("Hint: ").seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
+	cmd.Dir = "/"
+	cmd.Env = []string{}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: u.home}
+	p := onPTY(t, cmd).see("q quit").send("asd?").see("Hint: ")
+	p.seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
 }
 
 func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
 	keys := randomKeys(rand.New(rand.NewSource(1)), "ijklijklu", 2000)
-	for arch, emulator := range map[string]string{"arm64": "aarch64", "386": "i386", "arm": "arm", "riscv64": "riscv64"} {
+	for _, arch := range []string{"arm64", "386", "arm", "riscv64"} {
 		t.Run(arch, func(t *testing.T) {
-			qemu, u := need(t, "qemu-"+emulator), newUser(t)
-			command := []string{qemu, makeBuild(t, arch)}
-			version := pipeThrough(t, u.command(qemu, "--version"), "").stdout
-			if arch == "386" && runtime.GOARCH == "amd64" && regexp.MustCompile(`version \d\.`).MatchString(version) {
-				t.Log("running natively: even an empty Go program crashes in qemu-i386 7.2, though not in 10.0")
-				command = command[1:]
-			}
-			for _, args := range []string{"--trace --seed 4294967295 --rules standard", "--compat --seed 2147483648", "--bench 2 --effort 1 --rules even"} {
-				got := pipeThrough(t, u.command(command[0], append(command[1:], strings.Fields(args)...)...), keys)
-				if want := u.pipe(keys, strings.Fields(args)...); got.status != 0 || got.stdout != want.stdout {
-					t.Errorf("%s: got status %d, %s%.200q; want %.200q", args, got.status, got.stderr, got.stdout, want.stdout)
+			u := newUser(t)
+			program := emulatedBuild(u, arch)
+			for _, line := range []string{
+				"--trace --seed 4294967295 --rules standard",
+				"--compat --seed 2147483648",
+				"--bench 2 --effort 1 --rules even",
+			} {
+				args := strings.Fields(line)
+				command := slices.Concat(program, args)
+				got := pipeThrough(t, u.command(command[0], command[1:]...), keys)
+				if got.status != 0 {
+					t.Errorf("%s: status %d: %s", line, got.status, got.stderr)
 				}
+				wantEqual(t, line, got.stdout, u.pipe(keys, args...).stdout)
 			}
 		})
 	}
+}
+
+// emulatedBuild returns the command that runs the release build for a processor.
+func emulatedBuild(u *user, arch string) []string {
+	qemuNames := map[string]string{"arm64": "aarch64", "386": "i386"}
+	qemu := need(u.t, "qemu-"+cmp.Or(qemuNames[arch], arch))
+	program := makeBuild(u.t, arch)
+	version := pipeThrough(u.t, u.command(qemu, "--version"), "").stdout
+	olderThan10 := regexp.MustCompile(`version \d\.`).MatchString(version)
+	if arch == "386" && runtime.GOARCH == "amd64" && olderThan10 {
+		u.t.Log("running natively: any Go program crashes in qemu-i386 7.2, though not in 10.0")
+		return []string{program}
+	}
+	return []string{qemu, program}
 }

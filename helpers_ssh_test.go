@@ -3,11 +3,11 @@
 package main
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	account "os/user"
-	"strings"
 	"testing"
 )
 
@@ -19,52 +19,85 @@ type sshServer struct {
 	address string
 }
 
+// sshdConfig takes the address, and the home that holds the server's files.
+const sshdConfig = `ListenAddress %[1]s
+HostKey %[2]s/host.key
+AuthorizedKeysFile %[2]s/authorized
+SetEnv HOME=%[2]s
+AuthenticationMethods publickey
+PermitUserRC no
+PidFile none
+StrictModes no
+`
+
 // startSSH takes the options for a guest's line in authorized_keys.
 func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServer {
-	sshd, keygen, u := need(t, "sshd"), need(t, "ssh-keygen"), newUser(t)
+	sshd := need(t, "sshd")
 	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {
 		t.Skip("as root, sshd needs the folder /run/sshd")
 	}
-	for _, name := range []string{"host", "probe", "guest1", "guest2"} {
-		check(t, u.command(keygen, "-q", "-t", "ed25519", "-N", "", "-f", name+".key").Run())
-	}
-	authorized := readFile(t, u.home+"/probe.key.pub")
+	listener := listenOnLoopback(t)
+	s := sshServer{newUser(t), listener.Addr().String()}
+	listener.Close() // it was only to find a free port
+
+	authorized := s.makeKey("probe")
 	for _, guest := range []string{"guest1", "guest2"} {
-		authorized += keyOptions(u.home, guest) + " " + readFile(t, u.home+"/"+guest+".key.pub")
+		authorized += keyOptions(s.home, guest) + " " + s.makeKey(guest)
 	}
-	writeFile(t, u.home+"/known", "game "+readFile(t, u.home+"/host.key.pub"))
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
-	s := sshServer{u, listener.Addr().String()}
-	listener.Close()
-	config := writeFile(t, u.home+"/sshd_config", "ListenAddress "+s.address+"\nHostKey "+u.home+"/host.key\nAuthorizedKeysFile "+
-		writeFile(t, u.home+"/authorized", authorized)+"\nPidFile none\nStrictModes no\nAuthenticationMethods publickey\nPermitUserRC no\nSetEnv HOME="+u.home+"\n")
-	server := u.command(sshd, "-D", "-f", config, "-E", u.home+"/log")
-	check(t, server.Start())
-	t.Cleanup(func() { server.Process.Kill(); server.Wait() })
-	log := func() string { text, _ := os.ReadFile(u.home + "/log"); return string(text) }
-	eventually(t, func() bool { return strings.Contains(log(), "Server listening") }, log)
-	if got := pipeThrough(t, s.login("probe", "-T", "true"), ""); got.status != 0 && os.Getenv("CI") == "" {
-		t.Skipf("this account cannot log in here: %s%s", got.stderr, log())
+	writeFile(t, s.home+"/authorized", authorized)
+	writeFile(t, s.home+"/known", "game "+s.makeKey("host"))
+	config := writeFile(t, s.home+"/sshd_config", fmt.Sprintf(sshdConfig, s.address, s.home))
+	log := writeFile(t, s.home+"/log", "")
+	readLog := func() string { return readFile(t, log) }
+
+	s.start(s.command(sshd, "-D", "-f", config, "-E", log))
+	awaitText(t, readLog, "Server listening")
+	probe := pipeThrough(t, s.login("probe", "-T", "true"), "")
+	if probe.status != 0 && os.Getenv("CI") == "" {
+		t.Skipf("this account cannot log in here: %s%s", probe.stderr, readLog())
 	}
 	return s
 }
 
+func listenOnLoopback(t testing.TB) net.Listener {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	t.Cleanup(func() { listener.Close() })
+	return listener
+}
+
+// makeKey makes a pair of keys, and returns the public one.
+func (s sshServer) makeKey(name string) string {
+	keygen := s.command(need(s.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", name+".key")
+	check(s.t, keygen.Run())
+	return readFile(s.t, s.home+"/"+name+".key.pub")
+}
+
 func noKeyOptions(_, _ string) string { return "pty" }
 
-func (s sshServer) login(guest, terminal string, command ...string) *exec.Cmd {
+// login takes ssh's option for whether to ask for a terminal, such as -t.
+func (s sshServer) login(guest, terminalOption string, command ...string) *exec.Cmd {
 	me, err := account.Current()
 	check(s.t, err)
 	host, port, _ := net.SplitHostPort(s.address)
-	return s.command(need(s.t, "ssh"), append([]string{terminal, "-F", "none", "-i", guest + ".key", "-p", port, "-l", me.Username, "-o", "BatchMode=yes",
-		"-o", "IdentitiesOnly=yes", "-o", "HostKeyAlias=game", "-o", "UserKnownHostsFile=" + s.home + "/known", host}, command...)...)
+	args := []string{
+		terminalOption,
+		"-F", "none",
+		"-i", guest + ".key",
+		"-l", me.Username,
+		"-p", port,
+		"-o", "BatchMode=yes",
+		"-o", "IdentitiesOnly=yes",
+		"-o", "HostKeyAlias=game",
+		"-o", "UserKnownHostsFile=" + s.home + "/known",
+		host,
+	}
+	return s.command(need(s.t, "ssh"), append(args, command...)...)
 }
 
 // through returns the server as reached by a relay, for one connection.
 func (s sshServer) through(l link) sshServer {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(s.t, err)
-	s.t.Cleanup(func() { listener.Close() })
+	listener := listenOnLoopback(s.t)
 	go func() {
 		client, err := listener.Accept()
 		if err != nil {

@@ -55,6 +55,15 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// start runs a server until the test ends.
+func (u *user) start(server *exec.Cmd) {
+	check(u.t, server.Start())
+	u.t.Cleanup(func() {
+		server.Process.Signal(syscall.SIGTERM)
+		server.Wait()
+	})
+}
+
 // An outcome is what a program on pipes has left behind.
 type outcome struct {
 	stdout, stderr string

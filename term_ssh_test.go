@@ -26,21 +26,25 @@ func TestOverOpenSSH(t *testing.T) {
 	wantText(t, second.send("a").wantExit(1).output(), "taken over")
 	wantFile(t, s.state("original.game"), header42+"jkliu")
 
-	got := pipeThrough(t, s.login("guest1", "-T", binary), "aq")
-	if !strings.Contains(got.stderr, "ssh -t") || !strings.Contains(got.stdout, "+---") || strings.Contains(got.stdout, "\x1b") || got.status != 0 {
-		t.Errorf("without -t: got %+v, want advice and plain frames", got)
-	}
+	noTerminal := pipeThrough(t, s.login("guest1", "-T", binary), "aq")
+	wantEqual(t, "status without -t", noTerminal.status, 0)
+	wantText(t, noTerminal.stderr, "ssh -t")
+	wantText(t, noTerminal.stdout, "+---")
+	wantEqual(t, "escapes without -t", strings.Count(noTerminal.stdout, "\x1b"), 0)
 }
 
 func TestTheGuestRecipe(t *testing.T) {
 	s := startSSH(t, func(home, guest string) string {
-		options := regexp.MustCompile(`(?m)^(restrict.*` + guest + `.*") ssh-`).FindStringSubmatch(readFile(t, "docs/ssh.md"))[1]
-		return strings.NewReplacer("/usr/local/bin/2048", binary, "/home/play", home).Replace(options)
+		line := regexp.MustCompile(`(?m)^(restrict.*` + guest + `.*") ssh-`)
+		options := line.FindStringSubmatch(readFile(t, "docs/ssh.md"))[1]
+		options = strings.ReplaceAll(options, "/usr/local/bin/2048", binary)
+		return strings.ReplaceAll(options, "/home/play", home)
 	})
 	file := func(guest string) string { return s.home + "/" + guest + "/2048/original.game" }
 	writeFile(t, file("guest1"), header42)
 	one := onPTY(t, s.login("guest1", "-t")).see("q quit").send("a").seeBoard(played(seed42, "j"))
-	two := onPTY(t, s.login("guest2", "-t", "--", "--save", "mine;", "touch", "mine")).see("Score 0").send("asdw")
+	withACommand := s.login("guest2", "-t", "--", "--save", "mine;", "touch", "mine")
+	two := onPTY(t, withACommand).see("Score 0").send("asdw")
 	one.send("s").seeBoard(played(seed42, "jk"))
 	two.send("q").wantExit(0)
 	one.send("dq").wantExit(0)
