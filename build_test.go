@@ -4,8 +4,10 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"math/rand"
 	"os"
+	"os/exec"
 	"regexp"
 	"runtime"
 	"slices"
@@ -26,6 +28,25 @@ func TestPlaysInAnEmptyChroot(t *testing.T) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: u.home}
 	p := onPTY(t, cmd).see("q quit").send("asd?").see("Hint: ")
 	p.seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
+}
+
+// A build can work on pipes and still crash on a terminal, where it takes signals.
+func TestTheReleaseBuildPlaysOnATerminal(t *testing.T) {
+	arches := []string{runtime.GOARCH}
+	if runtime.GOARCH == "amd64" {
+		arches = append(arches, "386")
+	}
+	for _, arch := range arches {
+		t.Run(arch, func(t *testing.T) {
+			program := makeBuild(t, arch)
+			if err := exec.Command(program, "--version").Run(); errors.Is(err, syscall.ENOEXEC) {
+				t.Skip("this kernel cannot run programs for", arch)
+			}
+			cmd := newUser(t).command(program, "--seed", "42")
+			p := onPTY(t, cmd).see("q quit").send("asd?").see("Hint: ")
+			p.seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
+		})
+	}
 }
 
 func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
