@@ -2,7 +2,8 @@ package main
 
 const winningTile = 2048
 
-// helpMark stands among a game's keys where the solver first helped.
+// helpMark stands among a game's keys where autoplay first moved. In the files of
+// release 1.0 it may also stand for a hint, and ends scoring just the same.
 const helpMark = '?'
 
 // A step is a move and the position before it, kept small because a game can

@@ -128,7 +128,8 @@ func (s *session) obey(k key) {
 		}
 	case keyAuto:
 		if !over && !wasRunning {
-			s.askFirstIf(s.scoring(), k)
+			scoring := s.store.scored && !s.game.helped
+			s.askFirstIf(scoring, k)
 		}
 	case keyFaster:
 		s.changeSpeed(+1)
@@ -176,8 +177,6 @@ func (s *session) confirm(reply key) {
 	s.asking = keyNone
 }
 
-func (s *session) scoring() bool { return s.store.scored && !s.game.helped }
-
 func (s *session) moveOrUndo(k key) {
 	if s.play(k) {
 		s.forgetHint()
@@ -192,18 +191,19 @@ func (s *session) forgetHint() {
 	s.thinking, s.hint = false, keyNone
 }
 
-// takeAdvice shows the solver's move or plays it. Scoring ends here, before the
-// player sees anything of it.
+// takeAdvice shows the solver's move as a hint, or else plays it.
 func (s *session) takeAdvice() {
-	if !s.game.helped {
+	advice := s.adviser.advice()
+	if s.thinking {
+		s.thinking = false
+		s.hint = advice
+		return
+	}
+	if !s.game.helped { // scoring ends before the solver's first move
 		s.store.enterScore()
 		s.game.markHelped()
 	}
-	if s.thinking {
-		s.thinking, s.hint = false, s.adviser.advice()
-		return
-	}
-	s.moveOrUndo(s.adviser.advice())
+	s.moveOrUndo(advice)
 	s.lastMove = time.Now()
 	s.running = !s.game.board.dead()
 	if s.running {
@@ -230,7 +230,6 @@ func (s *session) view() view {
 	g, st := s.game, s.store
 	v := s.playback.view()
 	v.best = max(st.scores.of(g.rules).best(), g.result().score)
-	v.scoring = s.scoring()
 	v.helped = g.helped
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr

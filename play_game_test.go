@@ -72,8 +72,8 @@ func TestWinIsShownAndEatsNoKey(t *testing.T) {
 
 func TestHintLastsUntilTheBoardChanges(t *testing.T) {
 	s := testSession(seed42)
-	if v := after(t, s, "a?+"); v.hint == keyNone || !v.helped || v.board != played(seed42, "j").board {
-		t.Errorf("got %+v, want a hint, the mark of help and no move", v)
+	if v := after(t, s, "a?+"); v.hint == keyNone || v.helped || v.board != played(seed42, "j").board {
+		t.Errorf("got %+v, want a hint, no mark of help and no move", v)
 	}
 	wantEqual(t, "the hint after a move", after(t, s, "s").hint, keyNone)
 }

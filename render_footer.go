@@ -23,8 +23,6 @@ func drawFooter(c *canvas, v *view, l layout) {
 		keys = c.words.overKeys
 	case v.speed > 0:
 		keys = c.words.autoKeys
-	case v.scoring:
-		keys = c.words.scoringKeys
 	}
 	if cramped {
 		c.paragraph(y, plain, keys.short)

@@ -44,7 +44,6 @@ func newScreen(words *language, d display, fullScreen, vi bool) *screen {
 	s := &screen{canvas: canvas{display: d, words: *words, fullScreen: fullScreen}}
 	if vi {
 		s.words.playKeys.long = strings.Replace(words.playKeys.long, moveLetters, "hjkl", 1)
-		s.words.scoringKeys.long = strings.Replace(words.scoringKeys.long, moveLetters, "hjkl", 1)
 	}
 	if !fullScreen {
 		s.display = display{}

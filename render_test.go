@@ -42,11 +42,11 @@ func randomViews(seed int64, n int, statuses bool) (views []view) {
 			continue
 		}
 		v := s.view()
-		v.best, v.scoring = max(best, v.score), true
+		v.best = max(best, v.score)
 		if statuses {
 			v.won, v.over, v.helped, v.speed = r.Intn(6) == 0, r.Intn(6) == 0, r.Intn(2) == 0, r.Intn(2)
 			v.asking, v.hint = []key{0, 0, 0, keyNew, keyAuto}[r.Intn(5)], key(r.Intn(2))*direction(r.Intn(4)).key()
-			v.scoring, v.unsaved = r.Intn(2) == 0, r.Intn(2) == 0
+			v.unsaved = r.Intn(2) == 0
 			v.notice = strings.Repeat("a 文件 é", r.Intn(3)*r.Intn(20))
 			if r.Intn(9) == 0 {
 				v.board, v.saveErr = crowded, errors.New("full")
@@ -73,11 +73,11 @@ func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
 					largest = "128k"
 				}
 				wantText(t, text, largest, "8192", "[4]", "You win", "Game over", "u undo", "q quit", "3900001", "3900000 +65536", "helped")
-				wantText(t, shown(t, s, view{scoring: true}).text(), "? hint", " scoring")
+				wantText(t, shown(t, s, view{}).text(), "? hint")
 				wantText(t, shown(t, s, view{score: 9000, points: 16, helped: true, unsaved: true}).text(), "Score 9000", "helped", "not saved")
 				wantText(t, shown(t, s, view{score: 20512, best: 20512, unsaved: true}).text(), "Best 20512", "not saved")
 				s = testScreen(d, &chinese, columns, rows)
-				wantText(t, shown(t, s, view{scoring: true, helped: true, unsaved: true}).text(), "计分", "已求助", "未保存")
+				wantText(t, shown(t, s, view{helped: true, unsaved: true}).text(), "已求助", "未保存")
 			}
 		}
 	}

@@ -8,7 +8,6 @@ type view struct {
 	score, points, best int
 	won, over           bool
 
-	scoring bool // points still enter the scores
 	helped  bool
 	unsaved bool
 

@@ -11,7 +11,7 @@ type language struct {
 	directions                                 [directions]string
 	autoplaySpeed, replay, replaySpeed         string
 
-	playKeys, scoringKeys, overKeys, autoKeys, replayKeys keyHelp
+	playKeys, overKeys, autoKeys, replayKeys keyHelp
 
 	notBeingSaved, scoresNotSaved, movedAside, takenOver, needRoom, useSSHTerminal string
 
@@ -42,8 +42,6 @@ var english = language{
 	replaySpeed:   "Replay, speed ",
 
 	playKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
-	scoringKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit\n? and p end scoring",
-		"u undo n new q quit\n? hint ends scoring\np auto ends it too"},
 	overKeys: keyHelp{"u undo   n new   q quit", "u undo n new q quit"},
 	autoKeys: keyHelp{"p stop   + faster   - slower", "p stop +/- speed"},
 	replayKeys: keyHelp{"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end",
@@ -78,11 +76,10 @@ var chinese = language{
 	replay:        "回放 ",
 	replaySpeed:   "回放，速度 ",
 
-	playKeys:    keyHelp{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出", "u撤销 n新局 q退出\n?提示 p自动"},
-	scoringKeys: keyHelp{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出\n按 ? 或 p 后不再计分", "u撤销 n新局 q退出\n?提示 p自动 停止计分"},
-	overKeys:    keyHelp{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
-	autoKeys:    keyHelp{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
-	replayKeys:  keyHelp{"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出\n上键 开头   下键 结尾", "a/d单步 p播放 q退出\nw/s首尾 +/-速度"},
+	playKeys:   keyHelp{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出", "u撤销 n新局 q退出\n?提示 p自动"},
+	overKeys:   keyHelp{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
+	autoKeys:   keyHelp{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
+	replayKeys: keyHelp{"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出\n上键 开头   下键 结尾", "a/d单步 p播放 q退出\nw/s首尾 +/-速度"},
 
 	notBeingSaved:  "游戏未保存",
 	scoresNotSaved: "排行榜未保存：",

@@ -69,7 +69,7 @@ func TestAScoreMadeOnAFullDiskCounts(t *testing.T) {
 	u.plant(keys[:8])
 	u.play().send("q").wantExit(0)
 	free := u.fillDisk()
-	u.play().send(keys[8:] + "?").see("Hint: ").see("Scores not saved").send("q").wantExit(0)
+	wantText(t, u.play().send(keys[8:]+"q").wantExit(0).output(), "Scores not saved")
 	free()
 	want := played(seed42, keys).result()
 	wantEqual(t, "--scores", u.scores(), fmt.Sprint("original ", want.score, want.largest, 70, 0, 42, " under way"))
