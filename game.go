@@ -9,11 +9,10 @@ const helpMark = '?'
 // A step is a move and the position before it, kept small because a game can
 // have over 100,000 of them.
 type step struct {
-	ranks  [cells]uint8
-	score  int32
-	drawn  int32
-	newest int8
-	move   direction
+	ranks [cells]uint8
+	score int32
+	drawn int32
+	move  direction
 }
 
 // board is the board before the move.
@@ -35,7 +34,6 @@ type game struct {
 	setup
 	board   board
 	score   int
-	newest  int // the cell of the last move's new tile, or -1
 	random  stream
 	history []step // the moves that have not been undone
 	keys    []byte // a letter for every move and undo so far, and the helpMark
@@ -61,7 +59,6 @@ func (g *game) reset(s setup) {
 	*g = game{
 		setup:   s,
 		board:   s.start,
-		newest:  -1,
 		random:  newStream(s.seed),
 		history: g.history[:0],
 		keys:    g.keys[:0],
@@ -100,7 +97,6 @@ func (g *game) addTile() (cell int) {
 // move plays d, and reports whether that changed the board.
 func (g *game) move(d direction) bool {
 	before := step{move: d, score: int32(g.score), drawn: int32(g.random.drawn)}
-	before.newest = int8(g.newest)
 	for cell, tile := range &g.board {
 		before.ranks[cell] = uint8(rank(tile))
 	}
@@ -110,11 +106,12 @@ func (g *game) move(d direction) bool {
 	}
 	g.keys = append(g.keys, moveLetters[d])
 	g.history = append(g.history, before)
-	g.newest = g.addTile()
+	g.addTile()
 	if g.rules.scoresSum {
-		points = g.board[g.newest]
+		g.score = g.board.sum()
+	} else {
+		g.score += points
 	}
-	g.score += points
 	return true
 }
 
@@ -129,7 +126,6 @@ func (g *game) undo() bool {
 	before := g.lastStep()
 	g.board = before.board()
 	g.score = int(before.score)
-	g.newest = int(before.newest)
 	g.random.rewind(int(before.drawn))
 	g.history = g.history[:len(g.history)-1]
 	g.ownMoves = min(g.ownMoves, len(g.history))

@@ -61,7 +61,7 @@ func TestUndoRestoresEverythingBackToTheStart(t *testing.T) {
 		}
 		for i := len(past) - 1; i >= 0; i-- {
 			want := past[i]
-			if !g.undo() || g.board != want.board || g.score != want.score || g.random != want.random || g.newest != want.newest {
+			if !g.undo() || g.board != want.board || g.score != want.score || g.random != want.random {
 				t.Fatalf("%s, move %d undone: %v, score %d; want %v, %d, and the stream as it was", rules.name, i, g.board, g.score, want.board, want.score)
 			}
 		}

@@ -63,7 +63,7 @@ func boardIn(screen string) (b board) {
 	rows := strings.Split(screen, "\n")
 	for i := range b {
 		row := padRight(rows[4+i/side*4], 80)
-		b[i], _ = strconv.Atoi(strings.Trim(row[23+i%side*9:][:7], " []"))
+		b[i], _ = strconv.Atoi(strings.Trim(row[23+i%side*9:][:7], " []+"))
 	}
 	return b
 }

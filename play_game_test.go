@@ -55,7 +55,7 @@ func TestGameOverKeepsTheBoard(t *testing.T) {
 	s.drawn()
 	wantEqual(t, "won and over", ended.won && ended.over, true)
 	wantEqual(t, "after more keys", after(t, s, "ddddwasd?p"), ended)
-	wantEqual(t, "after undo", after(t, s, "u"), view{board: nearlyOver, newest: -1, rules: "original", best: 2048})
+	wantEqual(t, "after undo", after(t, s, "u"), view{board: nearlyOver, rules: "original", best: 2048})
 	fresh := after(t, s, "dn")
 	wantEqual(t, "score, sum and best after n", [3]int{fresh.score, fresh.board.sum(), fresh.best}, [3]int{0, 4, 2048})
 }

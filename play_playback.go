@@ -53,7 +53,7 @@ func (p *playback) untilTick(blind bool) time.Duration {
 func (p *playback) view() view {
 	g := p.game
 	v := view{
-		board: g.board, newest: g.newest, rules: g.rules.name,
+		board: g.board, marks: marksOf(g), rules: g.rules.name,
 		score: g.score, points: g.lastPoints(), won: p.won, over: g.board.dead(),
 	}
 	if p.running {

@@ -44,18 +44,32 @@ func drawTile(c *canvas, v *view, l layout, cell int) {
 			c.fill(x, y+row, l.tileWidth, st, ' ')
 		}
 	}
-	label := decimal(tile)
+	middle := y + l.tileHeight/2
 	switch {
-	case tile == 0 && c.colors == 0 && l.gap > 0:
-		return // the grid shows the cell
-	case tile == 0:
-		label = "."
-	case cell == v.newest:
-		label = "[" + label + "]"
-	case len(label) > l.tileWidth && tile >= 1<<20:
-		label = decimal(tile>>20) + "M"
-	case len(label) > l.tileWidth:
-		label = decimal(tile>>10) + "k"
+	case tile != 0:
+		drawNumber(c, x, middle, l.tileWidth, st, tile, v.marks[cell])
+	case c.colors > 0 || l.gap == 0: // or else the grid shows the cell
+		c.put(x+l.tileWidth/2, middle, st, ".")
 	}
-	c.put(x+(l.tileWidth-len(label)+1)/2, y+l.tileHeight/2, st, label)
+}
+
+// drawNumber centres a number in the width of a tile. Its mark goes beside it if
+// there is room, so that the digits stay where they are when the mark goes.
+func drawNumber(c *canvas, x, y, width int, st style, tile int, m mark) {
+	number := decimal(tile)
+	switch {
+	case len(number) > width && tile >= 1<<20:
+		number = decimal(tile>>20) + "M"
+	case len(number) > width:
+		number = decimal(tile>>10) + "k"
+	}
+	start := x + (width-len(number)+1)/2
+	switch {
+	case m == markNew:
+		c.put(start-1, y, st, "["+number+"]")
+	case m == markMerged && c.fullScreen && len(number) < width:
+		c.put(start-1, y, st, "+"+number)
+	default:
+		c.put(start, y, st, number)
+	}
 }

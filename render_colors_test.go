@@ -34,7 +34,7 @@ func TestEachTileHasItsOwnColors(t *testing.T) {
 	for d, largest := range map[display]int{{8, true}: 2048, {256, true}: largestPossible} {
 		seen := map[[2]string]int{}
 		for tile := 2; tile <= largest; tile *= 2 {
-			digit := shown(t, testScreen(d, &english, 80, 24), view{board: board{tile}, newest: -1}).cells[4][26]
+			digit := shown(t, testScreen(d, &english, 80, 24), view{board: board{tile}}).cells[4][26]
 			pair := [2]string{digit.fg, digit.bg}
 			if other := seen[pair]; other != 0 || digit.fg == "" || digit.bg == "" {
 				t.Errorf("%d colours: %d has %q, want a pair that differs from that of %d", d.colors, tile, pair, other)
@@ -72,5 +72,5 @@ const largestPossibleTile = cells * 131072
 // digitOf draws a tile, and returns the character at its centre.
 func digitOf(t *testing.T, tile, colors int) glyph {
 	s := testScreen(display{colors, true}, &english, 80, 24)
-	return shown(t, s, view{board: board{tile}, newest: -1}).cells[4][26]
+	return shown(t, s, view{board: board{tile}}).cells[4][26]
 }

@@ -27,7 +27,7 @@ func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
 
 func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {20, 8}} {
-		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded, newest: -1}
+		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded}
 		e := shown(t, s, v)
 		whole := len(strings.Fields(e.text()))
 		for _, c := range s.frame(v, false) {
@@ -54,7 +54,7 @@ func TestDiffKeepsToItsByteBudget(t *testing.T) {
 
 func TestAFrameFitsOnePacket(t *testing.T) {
 	const roomForQuery = 12 // which goes out in the same write
-	worst := view{board: crowded, newest: 12, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
+	worst := view{board: crowded, marks: [cells]mark{12: markNew}, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
 		hint: keyLeft, saveErr: fileError{"standard.game", errors.New("no space left on device")}}
 	for _, d := range displays {
 		for _, text := range []*language{&english, &chinese} {

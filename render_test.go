@@ -58,7 +58,7 @@ func randomViews(seed int64, n int, statuses bool) (views []view) {
 }
 
 func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
-	ended := view{board: crowded, newest: 12, score: 3900000, points: 65536, best: 3900001, won: true, over: true, helped: true}
+	ended := view{board: crowded, marks: [cells]mark{12: markNew}, score: 3900000, points: 65536, best: 3900001, won: true, over: true, helped: true}
 	for columns := 9; columns <= 42; columns++ {
 		for rows := 1; rows <= 25; rows++ {
 			for _, d := range []display{{256, true}, {}} {
@@ -85,7 +85,7 @@ func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
 
 func TestEqualNeighboursAreTwoTilesAndEmptyCellsAreUnfilled(t *testing.T) {
 	for _, d := range displays[:4] {
-		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{8, 8, 0, 0, 8}, newest: -1})
+		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{8, 8, 0, 0, 8}})
 		color := e.cells[3][23].bg
 		got := [...]string{e.cells[3][32].bg, e.cells[7][29].bg, e.cells[3][30].bg, e.cells[6][23].bg, e.cells[4][44].bg}
 		wantEqual(t, fmt.Sprintf("%+v: two more 8s, two gaps and an empty cell", d), got, [...]string{color, color, "", "", ""})

@@ -3,7 +3,7 @@ package main
 // A view is all that a frame shows.
 type view struct {
 	board               board
-	newest              int // the cell of the new tile, or -1
+	marks               [cells]mark
 	rules               string
 	score, points, best int
 	won, over           bool
