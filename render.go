@@ -8,8 +8,10 @@ func render(c *canvas, v *view) {
 		return
 	}
 	l := largestLayout(c)
-	drawHeader(c, v, l, l.left)
-	if c.colors == 0 {
+	drawHeader(c, v, l)
+	if c.hasPanel() {
+		drawPanel(c, l)
+	} else if c.colors == 0 {
 		drawGrid(c, l)
 	}
 	for cell := range cells {
@@ -33,22 +35,33 @@ func drawGrid(c *canvas, l layout) {
 	}
 }
 
-// drawTile leaves an empty cell unfilled, as no colour is quiet on both a dark and
-// a light terminal.
+func drawPanel(c *canvas, l layout) {
+	left, right := l.edges()
+	for row := range l.height() {
+		c.fill(left, headerRows+row, right-left, panel, ' ')
+	}
+}
+
 func drawTile(c *canvas, v *view, l layout, cell int) {
 	x, y := l.corner(cell)
 	tile, st := v.board[cell], plain
-	if c.colors > 0 && tile != 0 {
-		st = firstTile + style(rank(tile)-1)
+	if c.hasPanel() || c.colors > 0 && tile != 0 {
+		st = tileStyle(tile)
 		for row := range l.tileHeight {
 			c.fill(x, y+row, l.tileWidth, st, ' ')
 		}
 	}
 	middle := y + l.tileHeight/2
-	switch {
-	case tile != 0:
+	if tile != 0 {
 		drawNumber(c, x, middle, l.tileWidth, st, tile, v.marks[cell])
-	case c.colors > 0 || l.gap == 0: // or else the grid shows the cell
+		return
+	}
+	// An empty cell gets a dot, unless a panel or a grid lies all round it.
+	outlined := l.gap > 0 && (c.hasPanel() || c.colors == 0)
+	if c.hasPanel() {
+		st = emptyDot
+	}
+	if !outlined {
 		c.put(x+l.tileWidth/2, middle, st, ".")
 	}
 }

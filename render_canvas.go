@@ -23,10 +23,26 @@ type canvas struct {
 type canvasRow [maxColumns]character
 
 func blankRow() (row canvasRow) {
-	for x := range row {
-		row[x].code = ' '
-	}
+	row.fill(0, len(row), character{' ', plain})
 	return row
+}
+
+func (row *canvasRow) fill(x, width int, with character) {
+	for i := range width {
+		row[x+i] = with
+	}
+}
+
+// extent returns the first column that has a style, and the one after the last.
+// Without any, the first is not less than the second.
+func (row *canvasRow) extent(st style) (left, right int) {
+	left = len(row)
+	for x, c := range row {
+		if c.style == st {
+			left, right = min(left, x), x+1
+		}
+	}
+	return left, right
 }
 
 func (c *canvas) clear() {
@@ -54,17 +70,8 @@ func (c *canvas) put(x, y int, st style, s string) int {
 	return x
 }
 
-// putBefore writes s so that it ends at a column, and returns where it starts.
-func (c *canvas) putBefore(end, y int, s string) (x int) {
-	x = end - textWidth(s)
-	c.put(x, y, plain, s)
-	return x
-}
-
-func (c *canvas) fill(x, y, width int, st style, char byte) {
-	for i := range width {
-		c.rows[y][x+i] = character{uint16(char), st}
-	}
+func (c *canvas) fill(x, y, width int, st style, code uint16) {
+	c.rows[y].fill(x, width, character{code, st})
 }
 
 // indent is the column at which something of this width starts, to be centred.

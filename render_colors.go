@@ -6,17 +6,28 @@ type display struct {
 	erasesInColor bool // erased cells take the current background
 }
 
+// hasPanel reports whether the tiles lie on a panel. Eight colours have no grey for one.
+func (d display) hasPanel() bool { return d.colors == 256 }
+
 type style uint8
 
 const (
 	plain style = iota
 	bold
-	firstTile // the 2's; each larger tile has the next style
+	emptyDot // the dot of an empty cell, on a panel
+	panel
+	emptyCell // on a panel; each rank of tile has the next style
 )
 
-// tileColors are backgrounds from the 256-colour cube, by rank from the 2 up.
-// Each is light enough for black digits, and dark enough to show on white.
+func tileStyle(tile int) style { return emptyCell + style(rank(tile)) }
+
+// The greys among the 256 colours.
+const panelColor, emptyColor, dotColor = 236, 238, 250
+
+// tileColors are backgrounds among the 256 colours, by rank. Each tile's is light
+// enough for black digits.
 var tileColors = [...]int{
+	emptyColor,
 	250, 180, 215, 208, 210, 212, // 2 to 64: grey to pink
 	186, 220, 178, 148, 41, // 128 to 2048: gold to green
 	44, 39, 111, 141, 177, 218, // 4096 to 131072: cyan to rose
@@ -36,17 +47,26 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 		return out
 	}
 	out = append(out, "\x1b["...)
-	switch tile := int(to) - int(firstTile); {
+	switch {
 	case to == plain:
 	case to == bold:
 		out = append(out, "0;1"...)
+	case to == emptyDot:
+		out = append(out, "0;38;5;"+decimal(dotColor)+";48;5;"+decimal(emptyColor)...)
 	case d.colors == 8:
-		out = append(out, basicTileColors[tile%len(basicTileColors)]...)
+		out = append(out, basicTileColors[int(to-tileStyle(2))%len(basicTileColors)]...)
 	default:
-		if from < firstTile {
-			out = append(out, "1;38;5;16;"...) // bold black, which the next tile keeps
+		if from < panel {
+			out = append(out, "1;38;5;16;"...) // bold black, which the later styles share
 		}
-		out = append(out, "48;5;"+decimal(tileColors[tile])...)
+		out = append(out, "48;5;"+decimal(background(to))...)
 	}
 	return append(out, 'm')
+}
+
+func background(st style) int {
+	if st == panel {
+		return panelColor
+	}
+	return tileColors[st-emptyCell]
 }

@@ -3,50 +3,65 @@ package main
 import (
 	"math"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 )
 
-// luminance is that of one of the 256 colours, as WCAG defines it.
-func luminance(color int) (sum float64) {
-	levels := []float64{0, 95, 135, 175, 215, 255}
-	rgb := [3]float64{levels[(color-16)/36%6], levels[(color-16)/6%6], levels[(color-16)%6]}
-	for i, share := range []float64{0.2126, 0.7152, 0.0722} {
-		if color >= 232 {
-			rgb[i] = float64(8 + 10*(color-232))
+// An rgb is a colour as 0xRRGGBB.
+type rgb int
+
+// luminance is as WCAG defines it.
+func (c rgb) luminance() (sum float64) {
+	for i, share := range []float64{0.0722, 0.7152, 0.2126} { // blue, green, red
+		level := float64(c>>(8*i)&0xff) / 255
+		if level <= 0.04045 {
+			sum += share * level / 12.92
+		} else {
+			sum += share * math.Pow((level+0.055)/1.055, 2.4)
 		}
-		sum += share * math.Pow((rgb[i]/255+0.055)/1.055, 2.4)
 	}
 	return sum
 }
 
-func TestEachTileIsEasyToReadAndShowsOnWhite(t *testing.T) {
-	for _, color := range tileColors {
-		onBlack, onWhite := (luminance(color)+0.05)/0.05, 1.05/(luminance(color)+0.05)
-		if onBlack < 7 || onWhite < 1.35 {
-			t.Errorf("colour %d has a contrast of %.1f with black and %.2f with white, want 7 and 1.35", color, onBlack, onWhite)
-		}
-	}
+func contrast(a, b rgb) float64 {
+	x, y := a.luminance()+0.05, b.luminance()+0.05
+	return max(x, y) / min(x, y)
 }
 
-func TestEachTileHasItsOwnColors(t *testing.T) {
-	const largestPossible = 16 * 131072
-	for d, largest := range map[display]int{{8, true}: 2048, {256, true}: largestPossible} {
-		seen := map[[2]string]int{}
-		for tile := 2; tile <= largest; tile *= 2 {
-			digit := shown(t, testScreen(d, &english, 80, 24), view{board: board{tile}}).cells[4][26]
-			pair := [2]string{digit.fg, digit.bg}
-			if other := seen[pair]; other != 0 || digit.fg == "" || digit.bg == "" {
-				t.Errorf("%d colours: %d has %q, want a pair that differs from that of %d", d.colors, tile, pair, other)
-			}
-			seen[pair] = tile
+// colorOf256 looks up a colour as the emulator names it, such as "48;5;208".
+func colorOf256(t *testing.T, name string) rgb {
+	const firstOfCube, firstGrey = 16, 232
+	n, err := strconv.Atoi(name[len("48;5;"):])
+	check(t, err)
+	if n >= firstGrey {
+		return rgb(8+10*(n-firstGrey)) * 0x010101
+	}
+	levels, i := []rgb{0, 95, 135, 175, 215, 255}, n-firstOfCube
+	return levels[i/36]<<16 | levels[i/6%6]<<8 | levels[i%6]
+}
+
+func TestWith256ColorsEachTileIsLegibleAndItsOwn(t *testing.T) {
+	empty := colorOf256(t, digitOf(t, 0, 256).bg)
+	seen := map[rgb]bool{}
+	for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+		digit := digitOf(t, tile, 256)
+		ink, paper := colorOf256(t, digit.fg), colorOf256(t, digit.bg)
+		if got := contrast(ink, paper); got < 7 {
+			t.Errorf("%d: its number has a contrast of %.1f, want 7", tile, got)
 		}
+		if got := contrast(paper, empty); got < 3 {
+			t.Errorf("%d: its contrast with an empty cell is %.1f, want 3", tile, got)
+		}
+		wantEqual(t, decimal(tile)+" shares its colour", seen[paper], false)
+		seen[paper] = true
 	}
 }
 
 func TestColorsKeepToTheDisplay(t *testing.T) {
 	for d, tooMuch := range map[display]string{{8, true}: `[34]8;5;`, {}: `\[[0-9;]+m`} {
-		if frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false); regexp.MustCompile(tooMuch).Match(frame) {
+		frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false)
+		if regexp.MustCompile(tooMuch).Match(frame) {
 			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
 		}
 	}

@@ -1,36 +1,65 @@
 package main
 
+// A headerRow is the stretch of a row that is still free.
+type headerRow struct {
+	*canvas
+	y           int
+	left, right int
+}
+
 // drawHeader has a title above a board of full width. Above a narrower one the
 // scores take both rows, and the remarks go where they fit.
-func drawHeader(c *canvas, v *view, l layout, x int) {
-	t := &c.words
-	best, remarks := t.best+decimal(v.best), v.rules
+func drawHeader(c *canvas, v *view, l layout) {
+	words := &c.words
+	left, right := l.edges()
+	if l.pitch < fullPitch {
+		left, right = 0, c.width
+	}
+	upper, lower := headerRow{c, 0, left, right}, headerRow{c, 1, left, right}
+	best, bestStyle := words.best+decimal(v.best), plain
 	if v.replaying {
-		best = t.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
+		best = words.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
 	}
-	if v.helped {
-		remarks = remarks + t.comma + t.helped
-	}
-	if v.unsaved {
-		remarks = remarks + t.comma + t.notSaved
-	}
-	afterScore, limit := c.put(x, 1, plain, t.score+decimal(v.score)), c.width+1
+	lower.putLeft(plain, words.score+decimal(v.score))
 	if l.pitch == fullPitch {
-		c.put(x, 0, bold, "2048")
-		c.putBefore(x+l.width(), 0, remarks)
-		limit = c.putBefore(x+l.width(), 1, best)
-	} else {
-		afterBest, room := c.put(x, 0, plain, best), c.width-textWidth(t.notSaved)
+		remarks := v.rules
 		if v.helped {
-			c.putBefore(c.width, 0, t.helped)
+			remarks = remarks + words.comma + words.helped
 		}
-		if v.unsaved && afterScore < room {
-			limit = c.putBefore(c.width, 1, t.notSaved)
-		} else if v.unsaved && !v.helped && afterBest < room {
-			c.putBefore(c.width, 0, t.notSaved)
+		if v.unsaved {
+			remarks = remarks + words.comma + words.notSaved
+		}
+		upper.putLeft(bold, "2048")
+		lower.putRight(bestStyle, best)
+		upper.putRight(plain, remarks)
+	} else {
+		upper.putLeft(bestStyle, best)
+		if v.helped && !upper.putRight(plain, words.helped) {
+			lower.putRight(plain, words.helped)
+		}
+		if v.unsaved && !lower.putRight(plain, words.notSaved) {
+			upper.putRight(plain, words.notSaved)
 		}
 	}
-	if points := " +" + decimal(v.points); v.points > 0 && afterScore+len(points) < limit {
-		c.put(afterScore, 1, plain, points)
+	if v.points > 0 {
+		lower.putLeft(plain, " +"+decimal(v.points))
 	}
+}
+
+// putLeft writes s after what is on the left, if it fits.
+func (r *headerRow) putLeft(st style, s string) {
+	if r.left+textWidth(s) <= r.right {
+		r.left = r.put(r.left, r.y, st, s)
+	}
+}
+
+// putRight writes s at the right with a space before it, and reports whether it did fit.
+func (r *headerRow) putRight(st style, s string) bool {
+	space := r.right - textWidth(s) - 1
+	if space < r.left {
+		return false
+	}
+	r.put(space+1, r.y, st, s)
+	r.right = space
+	return true
 }

@@ -11,20 +11,26 @@ const (
 	fullTileHeight = 3
 )
 
-// A layout is a size of board. The gaps between its tiles hold the grid when
-// there is no colour.
+// A layout is a size of board. The gaps between its tiles show the panel, or
+// hold a grid when there is no colour.
 type layout struct {
 	left                  int // the column of the first tile
 	pitch                 int // columns from one tile to the next
 	tileWidth, tileHeight int
 	gap                   int // rows between tiles: 0 or 1
-	border                int // rows and columns around the board: 0 or 1
+	border                int // rows above and below the tiles, and columns of grid beside them: 0 or 1
+	margin                int // columns of panel on each side of the tiles
 }
 
 // width is that of the tiles, without the border.
 func (l layout) width() int { return (side-1)*l.pitch + l.tileWidth }
 
 func (l layout) height() int { return side*l.tileHeight + (side-1)*l.gap + 2*l.border }
+
+// edges are the first column of the board, and the one after its last.
+func (l layout) edges() (left, right int) {
+	return l.left - l.margin, l.left + l.width() + l.margin
+}
 
 // corner is where a cell's tile starts.
 func (l layout) corner(cell int) (x, y int) {
@@ -49,5 +55,8 @@ func largestLayout(c *canvas) layout {
 		l.border = 1
 	}
 	l.left = max(c.indent(l.width()), l.border)
+	if c.hasPanel() && l.border > 0 {
+		l.margin = min(l.pitch-l.tileWidth, l.left)
+	}
 	return l
 }

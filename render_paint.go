@@ -103,6 +103,9 @@ func (s *screen) redraw() {
 	for from := 0; from < s.height; {
 		to := s.bandEnd(from)
 		s.erase(from, to)
+		if s.erasesInColor {
+			s.undercoat(from, to)
+		}
 		s.paint(from, to)
 		from = to
 	}
@@ -113,20 +116,39 @@ func (s *screen) redraw() {
 	}
 }
 
-// bandEnd returns the row after those that are best drawn together with this one.
-func (s *screen) bandEnd(from int) int {
-	if s.colors > 0 && s.rows[from] != blankRow() {
-		return min(from+fullTileHeight, s.height) // so that each tile's colour is set once
+// bandEnd returns the row after a few that are best drawn together. A band does
+// not end in the middle of a tile, so that each tile's colour is set only once.
+func (s *screen) bandEnd(from int) (end int) {
+	if s.colors == 0 {
+		return from + 1
 	}
-	return from + 1
+	sameStyle := func(a, b character) bool { return a.style == b.style }
+	end = min(from+fullTileHeight, s.height)
+	for end < s.height && slices.EqualFunc(s.rows[end-1][:], s.rows[end][:], sameStyle) {
+		end++
+	}
+	return end
 }
 
 func (s *screen) erase(from, to int) {
 	s.setPen(plain)
+	blank := blankRow()
 	for y := from; y < to; y++ {
 		s.moveTo(min(s.cursor.x, s.lastColumn()), y)
 		s.out = append(s.out, eraseLine...)
-		s.shown[y] = blankRow()
+		s.shown[y] = blank
+	}
+}
+
+// undercoat erases the board's part of some rows in the panel's colour. Painting
+// the tiles over that takes fewer bytes than painting round them.
+func (s *screen) undercoat(from, to int) {
+	for y := to - 1; y >= from; y-- {
+		left, right := s.rows[y].extent(panel)
+		if left < right {
+			s.shown[y].fill(left, right-left, character{' ', panel})
+			s.send(span{left, y, right - left, panel})
+		}
 	}
 }
 
@@ -190,10 +212,11 @@ func (s *screen) spanEnd(start, y int) (end int) {
 	return end
 }
 
+// send makes the terminal hold what shown has in a span.
 func (s *screen) send(sp span) {
 	s.moveTo(sp.x, sp.y)
 	s.setPen(sp.style)
-	text := s.rows[sp.y][sp.x:][:sp.width]
+	text := s.shown[sp.y][sp.x:][:sp.width]
 	if s.worthErasing(text) {
 		s.out = appendSequence(s.out, sp.width, 'X') // which leaves the cursor where it is
 		return

@@ -41,7 +41,7 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	views := randomViews(1, 2000, false)
-	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {256, false}: 290, {8, false}: 290, {}: 70} {
+	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {256, false}: 330, {8, false}: 290, {}: 70} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
 			total += len(s.frame(v, true))
@@ -52,17 +52,28 @@ func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	}
 }
 
-func TestAFrameFitsOnePacket(t *testing.T) {
+// 1,400 bytes fit in one packet. Only a panel that is made of spaces needs more.
+func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 	const roomForQuery = 12 // which goes out in the same write
-	worst := view{board: crowded, marks: [cells]mark{12: markNew}, rules: "standard", helped: true, unsaved: true, score: 3900000, points: 65536, best: 3900000,
-		hint: keyLeft, saveErr: fileError{"standard.game", errors.New("no space left on device")}}
+	worst := view{
+		board: crowded, marks: [cells]mark{1: markMerged, 5: markMerged, 12: markNew},
+		rules: "standard", helped: true, unsaved: true,
+		score: 3900000, points: 65536, best: 3900000,
+		won: true, saveErr: fileError{"standard.game", errors.New("no space left on device")},
+	}
 	for _, d := range displays {
-		for _, text := range []*language{&english, &chinese} {
-			s := testScreen(d, text, 80, 24)
+		budget := 1400
+		if d.hasPanel() && !d.erasesInColor {
+			budget = 2000
+		}
+		for _, words := range languages {
+			s, most := testScreen(d, words, 80, 24), 0
 			for _, v := range append(randomViews(1, 300, false), worst) {
-				if n := len(s.frame(v, false)) + roomForQuery; n > 1400 {
-					t.Fatalf("%+v: %d bytes for %v, want at most 1400", d, n, v.board)
-				}
+				most = max(most, len(s.frame(v, false))+roomForQuery)
+			}
+			t.Logf("%+v, %s: at most %d bytes", d, words.name, most)
+			if most > budget {
+				t.Errorf("that is over the budget of %d", budget)
 			}
 		}
 	}

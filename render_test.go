@@ -83,14 +83,38 @@ func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
 	}
 }
 
-func TestEqualNeighboursAreTwoTilesAndEmptyCellsAreUnfilled(t *testing.T) {
+func TestTilesLieOnAPanelWhereThereAreColorsForOne(t *testing.T) {
+	const eight, panel, empty = "48;5;215", "48;5;236", "48;5;238"
 	for _, d := range displays[:4] {
 		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{8, 8, 0, 0, 8}})
-		color := e.cells[3][23].bg
-		got := [...]string{e.cells[3][32].bg, e.cells[7][29].bg, e.cells[3][30].bg, e.cells[6][23].bg, e.cells[4][44].bg}
-		wantEqual(t, fmt.Sprintf("%+v: two more 8s, two gaps and an empty cell", d), got, [...]string{color, color, "", "", ""})
-		wantEqual(t, fmt.Sprintf("%+v: a tile has a colour", d), color != "", true)
+		for _, spot := range []struct {
+			name           string
+			x, y           int
+			with256, with8 string
+		}{
+			{"the first 8", 23, 3, eight, "43"},
+			{"the 8 beside it", 32, 3, eight, "43"},
+			{"the 8 below it", 29, 7, eight, "43"},
+			{"the gap beside it", 30, 3, panel, ""},
+			{"the gap below it", 23, 6, panel, ""},
+			{"an empty cell", 44, 4, empty, ""},
+			{"the top left corner", 21, 2, panel, ""},
+			{"the bottom right corner", 58, 18, panel, ""},
+			{"left of the board", 20, 2, "", ""},
+			{"right of the board", 59, 18, "", ""},
+		} {
+			want := map[int]string{256: spot.with256, 8: spot.with8}[d.colors]
+			wantEqual(t, fmt.Sprintf("%+v: %s", d, spot.name), e.cells[spot.y][spot.x].bg, want)
+		}
 	}
+}
+
+func TestEmptyCellsHaveDotsOnlyWhereRowsTouch(t *testing.T) {
+	apart := shown(t, testScreen(displays[0], &english, 40, 15), view{})
+	wantEqual(t, "dots at 40x15", strings.Count(apart.text(), "."), 0)
+	touching := shown(t, testScreen(displays[0], &english, 20, 8), view{})
+	wantEqual(t, "dots at 20x8", strings.Count(touching.text(), "."), cells)
+	wantEqual(t, "a dot", touching.cells[2][2], glyph{char: '.', fg: "38;5;250", bg: "48;5;238"})
 }
 
 func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
@@ -108,7 +132,7 @@ func TestChineseLinesUp(t *testing.T) {
 	v := view{board: crowded, rules: "original", score: 12, best: 3456, won: true, over: true}
 	e := shown(t, testScreen(displays[0], &chinese, 80, 24), v)
 	wantText(t, e.text(), "得分 12", "最高 3456", "你赢了", "游戏结束")
-	wantEqual(t, "the best score's last digit, at the board's edge", e.cells[1][56].char, '6')
+	wantEqual(t, "the best score's last digit, at the board's edge", e.cells[1][58].char, '6')
 	wantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).text(), "你赢了！ 游戏结束", "q退出")
 }
 
