@@ -35,10 +35,11 @@ var tileColors = [...]int{
 }
 
 // basicTileColors are pairs of text and background among 8 colours, which start
-// again at 8192. Black and white would vanish as backgrounds.
+// again at 128. Further pairs are hard to read in some palettes, and black and
+// white would vanish as backgrounds.
 var basicTileColors = [...]string{
-	"0;30;46", "0;30;42", "0;30;43", "1;37;41", "1;37;45", "1;37;44",
-	"0;34;46", "0;34;42", "0;34;43", "1;33;41", "1;33;45", "1;33;44",
+	"0;30;46", "0;30;42", "0;30;43", // black on cyan, green and yellow
+	"1;37;41", "1;37;45", "1;37;44", // bold white on red, magenta and blue
 }
 
 // appendStyleChange appends the sequence that takes a terminal from one style to another.

@@ -89,3 +89,29 @@ func digitOf(t *testing.T, tile, colors int) glyph {
 	s := testScreen(display{colors, true}, &english, 80, 24)
 	return shown(t, s, view{board: board{tile}}).cells[4][26]
 }
+
+func TestWith8ColorsEachTileIsLegible(t *testing.T) {
+	tango := [8]rgb{0x2e3436, 0xcc0000, 0x4e9a06, 0xc4a000, 0x3465a4, 0x75507b, 0x06989a, 0xd3d7cf}
+	for name, palette := range map[string]struct{ normal, bold [8]rgb }{
+		"the Linux console": {
+			[8]rgb{0x000000, 0xaa0000, 0x00aa00, 0xaa5500, 0x0000aa, 0xaa00aa, 0x00aaaa, 0xaaaaaa},
+			[8]rgb{0x555555, 0xff5555, 0x55ff55, 0xffff55, 0x5555ff, 0xff55ff, 0x55ffff, 0xffffff},
+		},
+		"Tango": {tango, tango},
+		"Tango, with bold shown bright": {
+			tango,
+			[8]rgb{0x555753, 0xef2929, 0x8ae234, 0xfce94f, 0x729fcf, 0xad7fa8, 0x34e2e2, 0xeeeeec},
+		},
+	} {
+		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+			digit, inks := digitOf(t, tile, 8), palette.normal
+			if digit.bold {
+				inks = palette.bold
+			}
+			ink, paper := inks[digit.fg[1]-'0'], palette.normal[digit.bg[1]-'0']
+			if got := contrast(ink, paper); got < 3 {
+				t.Errorf("%s: %d has a contrast of %.1f, want 3", name, tile, got)
+			}
+		}
+	}
+}
