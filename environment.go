@@ -11,6 +11,10 @@ import (
 // An environment gives the value of a variable, as os.Getenv does.
 type environment func(name string) string
 
+// modestNames promise only 8 colours, but the terminals that go by them have 256.
+// PuTTY and `docker run` say xterm.
+var modestNames = []string{"xterm", "screen", "tmux", "putty"}
+
 // A name in these lists may stand anywhere in TERM.
 var (
 	modernTerminals = []string{"kitty", "alacritty", "foot", "ghostty", "wezterm"}
@@ -66,7 +70,8 @@ func wantsColor(env environment) bool {
 func countColors(env environment) int {
 	name := env("TERM")
 	switch {
-	case containsAny(name, "256", "direct"),
+	case slices.Contains(modestNames, name),
+		containsAny(name, "256", "direct"),
 		containsAny(name, modernTerminals...),
 		containsAny(env("COLORTERM"), "truecolor", "24bit"):
 		return 256
