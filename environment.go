@@ -95,7 +95,8 @@ func localeLanguage(env environment) *language {
 	locale := cmp.Or(env("LC_ALL"), env("LC_MESSAGES"), env("LANG"), "C")
 	charset := cmp.Or(env("LC_ALL"), env("LC_CTYPE"), env("LANG"), locale)
 	isUTF8 := containsAny(strings.ToLower(charset), "utf-8", "utf8")
-	onConsole := strings.HasPrefix(env("TERM"), "linux")
+	// GNU screen puts its own name before the console's, as in screen.linux.
+	onConsole := strings.Contains(env("TERM"), "linux")
 	if locale == "C" || locale == "POSIX" || !isUTF8 || onConsole {
 		return &english
 	}

@@ -57,13 +57,16 @@ func TestLanguageFromTheLocale(t *testing.T) {
 		"LANG=zh_CN.GBK LC_MESSAGES=zh_CN.UTF-8": "en",
 		"LANG=zh_CN.UTF-8 LC_ALL=C":              "en",
 		"LANG=zh_CN.UTF-8 LC_CTYPE=C":            "en",
-		"LANG=en_US.UTF-8 LC_MESSAGES=zh_CN.UTF-8":   "zh",
-		"LANG=zh_CN.UTF-8 LC_MESSAGES=en_US.UTF-8":   "en",
-		"LANG=zh_CN.UTF-8 LANGUAGE=en_US:en":         "en",
-		"LANG=zh_CN.UTF-8 LANGUAGE=fr":               "en",
-		"LANG=en_US.UTF-8 LANGUAGE=fr:zh_CN:en":      "zh",
-		"LANG=en_US.UTF-8 LC_MESSAGES=C LANGUAGE=zh": "en",
-		"LANG=zh_CN.UTF-8 TERM=linux":                "en",
+		"LANG=en_US.UTF-8 LC_MESSAGES=zh_CN.UTF-8":    "zh",
+		"LANG=zh_CN.UTF-8 LC_MESSAGES=en_US.UTF-8":    "en",
+		"LANG=zh_CN.UTF-8 LANGUAGE=en_US:en":          "en",
+		"LANG=zh_CN.UTF-8 LANGUAGE=fr":                "en",
+		"LANG=en_US.UTF-8 LANGUAGE=fr:zh_CN:en":       "zh",
+		"LANG=en_US.UTF-8 LC_MESSAGES=C LANGUAGE=zh":  "en",
+		"LANG=zh_CN.UTF-8 TERM=screen.linux":          "en",
+		"LANG=zh_CN.UTF-8 TERM=screen-bce.linux":      "en",
+		"LANG=zh_CN.UTF-8 TERM=screen.xterm-256color": "zh",
+		"LANG=zh_CN.UTF-8 TERM=linux":                 "en",
 	} {
 		wantEqual(t, settings, localeLanguage(environmentOf(settings)).code, want)
 	}
