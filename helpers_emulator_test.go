@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -26,7 +27,8 @@ type emulator struct {
 	pen           glyph
 	erasesInColor bool
 	modes         map[string]bool
-	unfinished    string // the start of a character or a sequence
+	unfinished    string   // the start of a character or a sequence
+	answers       []string // to queries, and not yet taken
 	complaints    []string
 }
 
@@ -154,12 +156,19 @@ func (e *emulator) control(parameters, final string) {
 		}
 	case final == "h" || final == "l":
 		e.modes[parameters] = final == "h"
-	case final == "n" && parameters == "5":
+	case final == "n" && parameters == "6":
+		e.answers = append(e.answers, fmt.Sprintf("\x1b[%d;%dR", e.y+1, e.x+1))
 	case final == "m":
 		e.setPen(words)
 	default:
 		e.complain("ESC[" + parameters + final)
 	}
+}
+
+func (e *emulator) takeAnswers() []string {
+	answers := e.answers
+	e.answers = nil
+	return answers
 }
 
 // atLeastOne reads a count or a position, for which nothing and zero both mean one.

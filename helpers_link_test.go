@@ -14,7 +14,7 @@ type link struct {
 	roundTrip     time.Duration
 
 	stall           *atomic.Pointer[stallPeriod] // to be set before it starts, if there is to be one
-	quickUntilStall bool                   // bitsPerSecond applies only after it
+	quickUntilStall bool                         // bitsPerSecond applies only after it
 }
 
 // A stallPeriod is a time in which nothing gets through to the terminal.

@@ -27,7 +27,7 @@ type pty struct {
 	keyboard      io.Writer
 	cmd           *exec.Cmd
 	before        unix.Termios
-	mute          atomic.Bool // it answers no status query
+	mute          atomic.Bool // its answers are lost
 
 	mu       sync.Mutex
 	raw      []byte    // all the output so far
@@ -106,27 +106,40 @@ func (p *pty) launch(cmd *exec.Cmd) *pty {
 	return p
 }
 
-// watch puts a terminal at the far end of a link. It answers status queries.
+// watch puts a terminal at the far end of a link. It answers queries.
 func (p *pty) watch(l link) *pty {
 	if l != (link{}) {
 		typed, keyboard := io.Pipe()
 		p.keyboard = keyboard
 		p.t.Cleanup(func() { keyboard.Close() })
-		go l.carry(typed, func(data []byte) { p.master.Write(data) })
+		go l.upward().carry(typed, func(data []byte) { p.master.Write(data) })
 	}
 	go func() {
 		defer close(p.closed)
-		l.carry(p.master, func(data []byte) {
-			p.mu.Lock()
-			defer p.mu.Unlock()
-			unseen := max(0, len(p.raw)-len(statusQuery)+1)
-			p.raw, p.lastByte = append(p.raw, data...), time.Now()
-			if queries := bytes.Count(p.raw[unseen:], []byte(statusQuery)); queries > 0 && !p.mute.Load() {
-				io.WriteString(p.keyboard, strings.Repeat("\x1b[0n", queries))
-			}
-		})
+		l.carry(p.master, p.receive)
 	}()
 	return p
+}
+
+func (p *pty) receive(data []byte) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	unsearched := max(0, len(p.raw)-len(askPosition)+1)
+	p.raw = append(p.raw, data...)
+	p.lastByte = time.Now()
+	if !bytes.Contains(p.raw[unsearched:], []byte(askPosition)) {
+		return
+	}
+	p.updateScreen()
+	if answers := p.screen.takeAnswers(); !p.mute.Load() {
+		io.WriteString(p.keyboard, strings.Join(answers, ""))
+	}
+}
+
+// updateScreen runs only on demand, so that a test can look at a screen that holds still.
+func (p *pty) updateScreen() {
+	p.screen.feed(p.raw[p.fed:])
+	p.fed = len(p.raw)
 }
 
 func onPTY(t testing.TB, cmd *exec.Cmd) *pty {
@@ -148,8 +161,7 @@ func (p *pty) output() string {
 func (p *pty) text() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.screen.feed(p.raw[p.fed:])
-	p.fed = len(p.raw)
+	p.updateScreen()
 	return p.screen.text()
 }
 

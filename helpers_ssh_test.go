@@ -27,6 +27,7 @@ SetEnv HOME=%[2]s
 AuthenticationMethods publickey
 PermitUserRC no
 PidFile none
+MaxStartups 50
 StrictModes no
 `
 
@@ -110,7 +111,7 @@ func (s sshServer) through(l link) sshServer {
 		}
 		defer server.Close()
 		go l.carry(server, func(data []byte) { client.Write(data) })
-		l.carry(client, func(data []byte) { server.Write(data) })
+		l.upward().carry(client, func(data []byte) { server.Write(data) })
 	}()
 	return sshServer{s.user, listener.Addr().String()}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,7 +13,7 @@ type key byte
 
 const (
 	keyNone   key = 0    // no key is complete yet, or it was pasted, or the terminal sent it
-	keyAnswer key = 0xfe // no key either: the terminal's answer to a status query
+	keyAnswer key = 0xfe // no key either: the terminal's answer to a query
 	keyOther  key = 0xff // bound to nothing
 
 	keyUp    key = 'i'
@@ -65,7 +66,9 @@ const (
 // A decoder turns bytes into keys. It sees one byte at a time and no clock, so
 // the way that input is split or delayed cannot matter.
 type decoder struct {
-	vi bool
+	vi     bool
+	oneRow bool // the window has only one, so that is where the cursor goes
+	answer int  // the column that the last keyAnswer gave
 
 	state     decoderState
 	opener    byte   // of the sequence: [ or O
@@ -180,12 +183,24 @@ func (d *decoder) decodeSequence(c byte) key {
 		d.pasting = true
 	case pasteEnd:
 		d.pasting = false
-	case statusAnswer:
-		return keyAnswer
 	default:
-		return s.key()
+		return d.answerOrKey(s)
 	}
 	return keyNone
+}
+
+// answerRow is where a query puts the cursor. A report of row 1, such as
+// ESC [ 1;2 R, would look like F3 with Shift or another modifier.
+const answerRow = "2"
+
+func (d *decoder) answerOrKey(s sequence) key {
+	row, column, _ := strings.Cut(s.parameters, ";")
+	isOurRow := row == answerRow || row == "1" && d.oneRow
+	if s.opener != '[' || s.final != 'R' || !isOurRow {
+		return s.key()
+	}
+	d.answer, _ = strconv.Atoi(column) // no query has the number zero
+	return keyAnswer
 }
 
 // bind looks a character up.
@@ -227,7 +242,6 @@ var (
 	mouseReportStart = sequence{'[', "", 'M'}
 	pasteStart       = sequence{'[', "200", '~'}
 	pasteEnd         = sequence{'[', "201", '~'}
-	statusAnswer     = sequence{'[', "0", 'n'}
 )
 
 const decimalDigits = "0123456789"

@@ -41,8 +41,9 @@ var keyCases = []struct{ name, input, want string }{
 	{"a title", "\x1b]2;ｑ wasd\x1b\\", ""},
 	{"Ctrl-C in a reply", "\x1b]11;rgb:\x03a", "\x03j"},
 	{"Alt-] is no reply", "\x1b]w", "i"},
-	{"answers", "\x1b[0nw\x1b\x1b[0n\x1b[3n", "!i!."},
-	{"answer in a paste", "\x1b[200~n\x1b[0ny\x1b[201~", "!"},
+	{"answers", "\x1b[2;1Rw\x1b\x1b[2;16R", "!i!"},
+	{"F3 is no answer, whatever is held with it", "\x1bOR\x1b[1;2R\x1b[1;16R\x1bO2R", "...."},
+	{"answer in a paste", "\x1b[200~n\x1b[2;3Ry\x1b[201~", "!"},
 	{"long sequence", "\x1b[" + strings.Repeat("9", 500) + "q", "."},
 	{"key after Esc", "\x1bw\x1b\x1bq\x1bｓ", "iqk"},
 	{"Ctrl-C in a sequence", "\x1b[1;\x03a", "\x03j"},
@@ -60,6 +61,15 @@ func TestKeys(t *testing.T) {
 		wantEqual(t, c.name, decodeAll(new(decoder), c.input), c.want)
 	}
 	wantEqual(t, "with --vi", decodeAll(&decoder{vi: true}, "khjliw\x1b[B"), "ijkl.ik")
+}
+
+func TestAnAnswerGivesItsColumn(t *testing.T) {
+	var d decoder
+	decodeAll(&d, "\x1b[2;13R")
+	wantEqual(t, "the column", d.answer, 13)
+	d.oneRow = true
+	wantEqual(t, "in a window of one row", decodeAll(&d, "\x1b[1;5R"), "!")
+	wantEqual(t, "the column there", d.answer, 5)
 }
 
 // No input may leave the decoder deaf, once a mouse report has had its bytes.

@@ -32,10 +32,16 @@ type loop struct {
 }
 
 func runLoop(t *terminal, a activity, p presentation) {
-	l := loop{terminal: t, activity: a, decoder: decoder{vi: p.vi}, pacer: pacer{on: p.paced, slow: p.diff}}
-	l.screen = newScreen(p.words, p.display, p.fullScreen, p.vi)
+	l := loop{
+		terminal: t,
+		activity: a,
+		decoder:  decoder{vi: p.vi},
+		screen:   newScreen(p.words, p.display, p.fullScreen, p.vi),
+		pacer:    pacer{on: p.paced, slow: p.diff},
+	}
 	defer l.settle()
-	l.write([]byte(l.pacer.query(time.Now()))) // ahead of any frame, so it times the bare round trip
+	l.fitWindow()
+	l.ask() // ahead of any frame, so it times the bare round trip
 	for l.ended == nil {
 		l.turn()
 	}
@@ -44,19 +50,20 @@ func runLoop(t *terminal, a activity, p presentation) {
 // turn does the one thing that is most urgent. Ticks come after frames, so each
 // automatic move waits until the one before it has been drawn.
 func (l *loop) turn() {
-	hold, untilTick := l.pacer.hold(time.Now()), l.activity.untilTick(l.pacer.blind())
+	now := time.Now()
+	hold := l.pacer.hold(now)
+	untilTick := l.activity.untilTick(l.pacer.blind())
 	switch {
 	case len(l.unread) > 0:
 		l.press(l.decoder.feed(l.readByte()))
 	case l.disturbed:
-		l.screen.resize(l.size())
-		l.disturbed, l.stale = false, true
+		l.fitWindow()
 	case l.stale && hold > 0:
 		l.wait(hold)
 	case l.stale && l.fullScreen && !hasRoom(stdout, 0):
 		l.waitForRoom()
 	case l.stale:
-		l.draw(l.pacer.query(time.Now()))
+		l.write(l.pacer.appendQuery(l.frame(now), now))
 		l.wait(0) // so that keys are heard at any speed
 	case untilTick > 0:
 		l.wait(untilTick)
@@ -66,16 +73,33 @@ func (l *loop) turn() {
 	}
 }
 
+// fitWindow starts afresh on a screen whose size and content may have changed.
+func (l *loop) fitWindow() {
+	width, height := l.size()
+	l.screen.resize(width, height)
+	l.pacer.columns = width
+	l.decoder.oneRow = height == 1
+	l.disturbed = false
+	l.stale = true
+}
+
+// frame returns the bytes that bring the screen up to date. The caller sends them.
+func (l *loop) frame(now time.Time) []byte {
+	l.shown = l.activity.view()
+	l.stale = false
+	l.activity.drawn()
+	return l.screen.frame(l.shown, l.pacer.wantsDiff(now))
+}
+
+// ask sends a query by itself.
+func (l *loop) ask() { l.write(l.pacer.appendQuery(nil, time.Now())) }
+
 func (l *loop) press(k key) {
 	switch k {
 	case keyNone:
 		return
 	case keyAnswer:
-		wasBlind := l.pacer.blind()
-		l.pacer.answered(time.Now())
-		if wasBlind { // the frames that went out meanwhile may still be on their way
-			l.write([]byte(l.pacer.query(time.Now())))
-		}
+		l.takeAnswer()
 		return
 	case ctrlZ:
 		l.settle()
@@ -84,38 +108,58 @@ func (l *loop) press(k key) {
 	if l.ended == nil {
 		l.end(l.activity.press(k))
 	}
-	// As in the original, a game key gets a frame even if it changes nothing.
-	gameKey := k != keyOther && k != keyScores && k != ctrlL && k != ctrlZ
-	l.stale = l.stale || l.ended == nil && (gameKey || l.activity.view() != l.shown)
+	if l.ended == nil && (alwaysGetsAFrame(k) || l.activity.view() != l.shown) {
+		l.stale = true
+	}
 	if l.stale && !l.fullScreen {
-		l.draw("") // plain frames are a record, so none is skipped
+		l.write(l.frame(time.Now())) // plain frames are a record, so none is skipped
 	}
 }
 
-// draw sends a frame, and the pacer's query if there is one, in one write.
-func (l *loop) draw(query string) {
-	l.shown, l.stale = l.activity.view(), false
-	l.activity.drawn()
-	l.write(append(l.screen.frame(l.shown, l.pacer.slow || l.pacer.blind()), query...))
+// alwaysGetsAFrame holds for the game's keys. As in the original, they get one
+// even if they change nothing.
+func alwaysGetsAFrame(k key) bool {
+	return k != keyOther && k != keyScores && k != ctrlL && k != ctrlZ
+}
+
+func (l *loop) takeAnswer() {
+	wasBlind := l.pacer.blind()
+	l.pacer.answered(l.decoder.answer, time.Now())
+	if wasBlind { // the frames that went out meanwhile may still be on their way
+		l.ask()
+	}
 }
 
 // settle comes before the shell gets the terminal back. It draws the true board,
-// and collects the answers due, which the shell would take for typed text. Keys
-// among them are dropped: they were meant for the shell.
+// and collects the answers due, which the shell would take for typed text.
 func (l *loop) settle() {
+	if l.pacer.waiting() && !l.pacer.blind() {
+		l.ask() // in case the last answer was lost
+	}
 	if l.stale {
-		l.draw("")
+		l.write(l.frame(time.Now()))
 	}
-	deadline := time.Now().Add(answerPatience)
-	if !l.pacer.heard {
-		deadline = time.Now().Add(firstAnswerPatience)
-	}
-	for l.pacer.due > 0 && !l.closed && time.Now().Before(deadline) {
+	l.collectAnswers()
+	l.pacer.forget()
+}
+
+// collectAnswers drops any keys among them, which were meant for the shell.
+// Ctrl-C ends the wait, and the game.
+func (l *loop) collectAnswers() {
+	for l.pacer.waiting() && !l.closed {
+		timeLeft := time.Until(l.pacer.deadline())
+		if timeLeft <= 0 {
+			return
+		}
 		if len(l.unread) == 0 {
-			l.wait(time.Until(deadline))
-		} else if l.decoder.feed(l.readByte()) == keyAnswer {
-			l.pacer.answered(time.Now())
+			l.wait(timeLeft)
+			continue
+		}
+		switch l.decoder.feed(l.readByte()) {
+		case keyAnswer:
+			l.pacer.answered(l.decoder.answer, time.Now())
+		case ctrlC:
+			l.close(errQuit)
 		}
 	}
-	l.pacer.forget()
 }

@@ -13,35 +13,63 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// overLink starts a game of seed 42 as sshd would.
+func (p *pty) overLink(l link) *pty {
+	return p.launch(newUser(p.t, overSSH).command(binary, "--seed", "42")).watch(l)
+}
+
+func (p *pty) queries() int    { return strings.Count(p.output(), askPosition) }
+func (p *pty) fullFrames() int { return strings.Count(p.output(), "\x1b[H") }
+
+// awaitQueries waits until the game has asked so many.
+func (p *pty) awaitQueries(n int) *pty {
+	p.t.Helper()
+	eventually(p.t, func() bool { return p.queries() >= n }, p.output)
+	return p
+}
+
+// loseAnswers waits for the answers at the start to be given, and gives no more.
+func (p *pty) loseAnswers() *pty {
+	p.awaitQueries(2).see("q quit").mute.Store(true)
+	return p
+}
+
+// typeEvery types keys with a pause before each.
+func (p *pty) typeEvery(pause time.Duration, keys string) *pty {
+	for _, k := range keys {
+		time.Sleep(pause)
+		p.send(string(k))
+	}
+	return p
+}
+
 func TestOnlyTheFullScreenOverSSHAsks(t *testing.T) {
 	for _, c := range []struct {
 		env, option string
 		asks        bool
 	}{
-		{overSSH, "--vi", true}, {"SSH_TTY=/dev/pts/1", "--vi", true},
-		{"SSH_TTY=", "--vi", false}, {overSSH, "--compat", false}, {overSSH, "--trace", false},
+		{overSSH, "--vi", true},
+		{"SSH_TTY=/dev/pts/1", "--vi", true},
+		{"SSH_TTY=", "--vi", false},
+		{overSSH, "--compat", false},
+		{overSSH, "--trace", false},
 	} {
-		p := onPTY(t, newUser(t, c.env).command(binary, c.option)).awaitRawMode()
-		eventually(t, func() bool { return strings.Contains(p.output(), " 2") }, p.output)
-		p.send("\x03").wait()
-		wantEqual(t, fmt.Sprintf("%+v", c), strings.Contains(p.output(), statusQuery), c.asks)
+		p := onPTY(t, newUser(t, c.env).command(binary, c.option))
+		p.awaitRawMode().awaitOutput(" 2").send("\x03").wait()
+		wantEqual(t, fmt.Sprintf("%+v", c), p.queries() > 0, c.asks)
 	}
 }
 
 func TestASlowLinkSkipsFramesAndEndsOnTheTrueBoard(t *testing.T) {
 	keys := playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 40)
-	p := openPTY(t, 80, 24).launch(newUser(t, overSSH).command(binary, "--seed", "42")).watch(link{bitsPerSecond: 19200}).see("q quit")
-	for _, k := range keys {
-		p.send(string(k))
-		time.Sleep(10 * time.Millisecond)
-	}
-	p.seeBoard(played(seed42, keys))
-	if frames := strings.Count(p.output(), statusQuery); frames > len(keys)/2 {
+	p := openPTY(t, 80, 24).overLink(link{bitsPerSecond: 19200}).see("q quit")
+	p.typeEvery(10*time.Millisecond, keys).seeBoard(played(seed42, keys))
+	if frames := p.queries(); frames > len(keys)/2 {
 		t.Errorf("%d frames for %d keys, want most of them skipped", frames, len(keys))
 	}
-	output := p.send("uuq").wantExit(0).output()
+	whilePlaying, _, _ := strings.Cut(p.send("uuq").wantExit(0).output(), leaveScreen)
 	last := newEmulator(80, 24)
-	last.feed([]byte(output[:strings.Index(output, leaveScreen)]))
+	last.feed([]byte(whilePlaying))
 	wantEqual(t, "the last frame", boardIn(last.text()), played(seed42, keys+"uu").board)
 }
 
@@ -50,13 +78,34 @@ func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {
 	start := setup{original, 1, board{2, 4, 8, 16, 32, 64, 128, 256, 512, 4, 8, 0, 2, 0, 16, 0}}
 	u := newUser(t, overSSH)
 	writeFile(t, u.state("original.game"), string(formatGame(newGame(start))))
-	p := openPTY(t, 80, 24).launch(u.command(binary)).watch(link{9600, 300 * time.Millisecond}).see("q quit")
-	for _, k := range "jklijk" {
-		p.send(string(k))
-		time.Sleep(100 * time.Millisecond)
-	}
-	p.seeBoard(played(start, "jklijk"))
-	wantEqual(t, "full frames", strings.Count(p.output(), "\x1b[H"), 1)
+	slow := link{bitsPerSecond: 9600, roundTrip: 300 * time.Millisecond}
+	p := openPTY(t, 80, 24).launch(u.command(binary)).watch(slow).see("q quit")
+	p.typeEvery(100*time.Millisecond, "jklijk").seeBoard(played(start, "jklijk"))
+	wantEqual(t, "full frames", p.fullFrames(), 1)
+}
+
+// A job is a game over SSH, under a shell that then takes down what is typed.
+type job struct {
+	*pty
+	home string
+}
+
+func (p *pty) launchJob() job {
+	const script = `sh -c 'echo $$ >pid; exec "$0" --seed 42' "$0"; echo ba''ck; cat >typed`
+	u := newUser(p.t, overSSH)
+	return job{p.launch(u.command("sh", "-mc", script, binary)), u.home}
+}
+
+func (j job) terminate() {
+	pid, err := strconv.Atoi(strings.TrimSpace(readFile(j.t, j.home+"/pid")))
+	check(j.t, err)
+	check(j.t, unix.Kill(pid, unix.SIGTERM))
+}
+
+// leftForTheShell waits for the game to leave, and returns the input that it has not read.
+func (j job) leftForTheShell() string {
+	j.awaitOutput("back").send("\n\x04").cmd.Wait()
+	return strings.TrimSuffix(readFile(j.t, j.home+"/typed"), "\n")
 }
 
 func TestNoAnswerReachesTheShell(t *testing.T) {
@@ -64,41 +113,83 @@ func TestNoAnswerReachesTheShell(t *testing.T) {
 		for _, when := range []string{"at once", "in play"} {
 			t.Run(fmt.Sprintf("%q %s", way, when), func(t *testing.T) {
 				t.Parallel()
-				u := newUser(t, overSSH)
-				shell := u.command("sh", "-mc", `sh -c 'echo $$ >pid; exec "$0" --seed 42' "$0"; echo ba''ck; cat >typed`, binary)
-				p := openPTY(t, 80, 24).launch(shell).watch(link{56000, 400 * time.Millisecond}).awaitRawMode()
+				j := openPTY(t, 80, 24).launchJob()
+				j.watch(link{bitsPerSecond: 56000, roundTrip: 400 * time.Millisecond})
+				j.awaitRawMode()
 				if when == "in play" {
-					p.see("q quit").send("p++++").see("speed 8")
+					j.see("q quit").send("p++++").see("speed 8")
 				}
 				if way == "SIGTERM" {
-					pid, _ := strconv.Atoi(strings.TrimSpace(readFile(t, u.home+"/pid")))
-					check(t, unix.Kill(pid, unix.SIGTERM))
+					j.terminate()
 				} else {
-					p.master.WriteString(way) // round the link, so ahead of the answers
+					j.master.WriteString(way) // round the link, so ahead of the answers
 				}
-				eventually(t, func() bool { return strings.Contains(p.output(), "back") }, p.output)
-				p.send("end\n\x04").cmd.Wait()
-				wantFile(t, u.home+"/typed", "end\n")
+				wantEqual(t, "left for the shell", j.leftForTheShell(), "")
 			})
 		}
 	}
 }
 
-func TestATerminalThatDoesNotAnswerStillPlaysAndQuits(t *testing.T) {
-	for _, silentFromTheStart := range []bool{true, false} {
-		t.Run(fmt.Sprint("from the start: ", silentFromTheStart), func(t *testing.T) {
+func TestTheWatchdogWaitsForAnswers(t *testing.T) {
+	t.Parallel()
+	j := openPTY(t, 80, 24).launchJob()
+	j.watch(link{}).loseAnswers().send("j").awaitQueries(3)
+	j.terminate()
+	time.Sleep(exitPatience + 300*time.Millisecond)
+	j.send(fmt.Sprintf("\x1b[2;%dR", j.queries()))
+	wantEqual(t, "left for the shell", j.leftForTheShell(), "")
+}
+
+// A game that has stopped waiting leaves the next key to the shell.
+func TestLeavingDoesNotWaitInVain(t *testing.T) {
+	for name, leave := range map[string]func(*pty){
+		"for a lost answer": func(p *pty) {
+			p.mute.Store(false)
+			p.send("q").awaitQueries(4)
+		},
+		"after a second Ctrl-C": func(p *pty) { p.send("\x03").awaitQueries(4).send("\x03") },
+		"after Ctrl-Z, Ctrl-C":  func(p *pty) { p.send("\x1a").awaitQueries(4).send("\x03") },
+	} {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			p := openPTY(t, 80, 24)
-			p.mute.Store(silentFromTheStart)
-			p.launch(newUser(t, overSSH).command(binary, "--seed", "42")).watch(link{}).see("q quit")
-			p.mute.Store(true)
-			for n, keys := 1, "jklijk"; n <= len(keys); n++ {
-				p.send(keys[n-1 : n]).seeBoard(played(seed42, keys[:n]))
-			}
-			if frames := strings.Count(p.output(), "\x1b[H"); frames > 1+maxUnanswered {
-				t.Errorf("%d full frames, want diffs once it is blind", frames)
-			}
-			p.send("q").wantExit(0)
+			j := openPTY(t, 80, 24).launchJob()
+			leave(j.watch(link{}).loseAnswers().send("j").awaitQueries(3))
+			time.Sleep(answerPatience / 2)
+			j.send("ls")
+			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
 		})
+	}
+}
+
+func TestATerminalThatNeverAnswersGetsDiffs(t *testing.T) {
+	t.Parallel()
+	p := openPTY(t, 80, 24)
+	p.mute.Store(true)
+	p.overLink(link{}).see("q quit")
+	const keys = "jklijk"
+	for i, k := range keys {
+		p.send(string(k)).seeBoard(played(seed42, keys[:i+1]))
+	}
+	wantEqual(t, "full frames", p.fullFrames(), 1)
+	p.send("q").wantExit(0)
+}
+
+func TestATerminalThatFallsSilentStillGetsTheTrueBoard(t *testing.T) {
+	t.Parallel()
+	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers()
+	p.send("j").awaitQueries(3)
+	time.Sleep(2 * lateness)
+	p.send("kl").seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
+}
+
+// The cursor cannot go where a query would put it in a larger window.
+func TestATinyWindowsAnswersAreUnderstood(t *testing.T) {
+	for _, size := range [][2]int{{10, 5}, {80, 1}, {1, 1}} {
+		p := openPTY(t, size[0], size[1]).overLink(link{}).awaitQueries(2)
+		for range 3 * queryNumbers { // too many for probes to get through
+			asked := p.queries()
+			p.send("\x0c").awaitQueries(asked + 1)
+		}
+		p.send("q").wantExit(0)
 	}
 }

@@ -24,7 +24,7 @@ type terminal struct {
 	interactive bool  // the keys come from a terminal
 	disturbed   bool  // the screen may no longer hold the last frame
 	ended       error // why the program has to end, once it has to; errQuit is a plain quit
-	closed      bool  // no more input can come
+	closed      bool  // no more input is to be waited for
 
 	signals *signalPipe
 

@@ -1,17 +1,26 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 	"time"
 )
 
-const (
-	// A terminal answers this with ESC [ 0 n once it has drawn all before it.
-	statusQuery = "\x1b[5n"
+// A query puts the cursor in some column, which is the query's number, and asks
+// where it is. The terminal answers once it has drawn all that came before.
+type query struct {
+	number int
+	sent   time.Time
+}
 
-	maxUnanswered       = 4
-	lateness            = 50 * time.Millisecond // past the quickest answer
+const (
+	askPosition  = "\x1b[6n"
+	queryNumbers = 16 // then they start again
+
+	maxUnanswered   = 4
+	lateness        = 50 * time.Millisecond // past the quickest answer
+	firstProbeDelay = 2 * time.Second
+
+	// On leaving, the game waits so long for a first answer, or for each later one.
 	firstAnswerPatience = time.Second
 	answerPatience      = 3 * time.Second
 )
@@ -19,65 +28,112 @@ const (
 // A pacer keeps frames from piling up on a slow link. sshd takes megabytes
 // before it pushes back, so only the terminal can tell what has arrived. The
 // pacer has no clock and writes nothing: its caller does both.
+//
+// Silence may be a stalled link or a lost answer. So now and then one frame goes
+// out in spite of it, as a probe, and each probe doubles the wait for the next.
 type pacer struct {
-	on        bool        // or else nothing is ever asked
-	heard     bool        // the first answer has come
-	answering bool        // and the terminal has not been given up since
-	due       int         // queries with no answer, those given up on included
-	asked     []time.Time // when the others were sent
-	quickest  time.Duration
-	late      bool // the last answer was late
-	slow      bool // some answer was late, or the player said so with --diff
+	on      bool // or else nothing is ever asked
+	columns int  // of the window, past which the cursor cannot go
+
+	unanswered []query // the oldest first
+	lastNumber int
+	quietSince time.Time // the last query or answer
+	probes     int       // in a row
+
+	heard    bool // the first answer has come
+	quickest time.Duration
+	late     bool // the last answer was late
+	slow     bool // some answer was late, or the player said so with --diff
 }
 
-// query returns what to send before the first frame and after each one, which
-// may be nothing. A terminal that was given up is asked now and then, to see if it is back.
-func (p *pacer) query(now time.Time) string {
-	if !p.on || !p.answering && len(p.asked) > 0 {
-		return ""
+// blind reports whether nothing limits the queue, so that little should be sent.
+// Frames do not wait for a terminal that may never answer.
+func (p *pacer) blind() bool { return p.on && !p.heard }
+
+func (p *pacer) waiting() bool { return len(p.unanswered) > 0 }
+
+// busy reports whether the link has enough to carry, for all that we know.
+func (p *pacer) busy(now time.Time) bool {
+	if !p.waiting() {
+		return false
 	}
-	p.due++
-	p.asked = append(p.asked, now)
-	return statusQuery
+	overdue := now.Sub(p.unanswered[0].sent) > p.quickest+lateness
+	return !p.heard || p.late || overdue || len(p.unanswered) >= maxUnanswered
 }
 
-func (p *pacer) answered(now time.Time) {
-	if p.due == 0 {
-		return // it is to some other program's query
+// untilQuery returns how long the next query has to wait, unless an answer comes first.
+func (p *pacer) untilQuery(now time.Time) time.Duration {
+	if !p.busy(now) {
+		return 0
 	}
-	if len(p.asked) > 0 {
-		took := now.Sub(p.asked[0])
-		// The first query can share a packet with the first frame. So its answer
-		// counts as late until the next one, which may show that it was.
-		p.late = !p.heard || took-p.quickest > lateness
-		p.slow = p.slow || p.heard && (took-p.quickest).Abs() > lateness
-		if p.due == len(p.asked) { // or else it may answer an older query
-			p.quickest = min(cmp.Or(p.quickest, took), took)
-		}
-		p.asked = slices.Delete(p.asked, 0, 1)
-	}
-	p.heard, p.answering = true, true
-	p.due--
+	nextProbe := p.quietSince.Add(firstProbeDelay << p.probes)
+	return max(nextProbe.Sub(now), 0)
 }
 
 // hold returns how long the next frame has to wait, unless an answer comes first.
 func (p *pacer) hold(now time.Time) time.Duration {
-	if !p.heard || len(p.asked) == 0 {
+	if p.blind() {
 		return 0
 	}
-	waited := now.Sub(p.asked[0])
-	if waited >= answerPatience {
-		p.answering, p.asked = false, p.asked[:0]
-	}
-	keepingUp := !p.late && waited-p.quickest <= lateness
-	if !p.answering || keepingUp && len(p.asked) < maxUnanswered {
-		return 0
-	}
-	return answerPatience - waited
+	return p.untilQuery(now)
 }
 
-// blind reports whether nothing limits the queue, so that little should be sent.
-func (p *pacer) blind() bool { return p.on && !p.answering }
+// wantsDiff reports whether the next frame should hold only what has changed.
+func (p *pacer) wantsDiff(now time.Time) bool { return p.slow || p.blind() || p.busy(now) }
 
-// forget drops the answers due, as the shell will be the one to read them.
-func (p *pacer) forget() { p.due, p.asked = 0, p.asked[:0] }
+// appendQuery adds a query to a frame, which may be empty. A terminal that has
+// never answered is asked only as often as a probe is due.
+func (p *pacer) appendQuery(frame []byte, now time.Time) []byte {
+	if !p.on || p.blind() && p.untilQuery(now) > 0 {
+		return frame
+	}
+	if p.busy(now) {
+		p.probes++
+	} else {
+		p.probes = 0
+	}
+	p.lastNumber = p.lastNumber%min(queryNumbers, p.columns) + 1
+	p.unanswered = append(p.unanswered, query{p.lastNumber, now})
+	p.quietSince = now
+	moveCursor := "\x1b[" + answerRow + ";" + decimal(p.lastNumber) + "H"
+	return append(append(frame, moveCursor...), askPosition...)
+}
+
+// answered settles a query and every earlier one, whose answers must be lost.
+func (p *pacer) answered(number int, now time.Time) {
+	i := slices.IndexFunc(p.unanswered, func(q query) bool { return q.number == number })
+	if i < 0 {
+		return // it is to some other program's query
+	}
+	took := now.Sub(p.unanswered[i].sent)
+	p.unanswered = slices.Delete(p.unanswered, 0, i+1)
+	p.quietSince = now
+	if !p.heard {
+		// The first query can share a packet with the first frame. So its answer
+		// counts as late until the next one, which may show that it was.
+		p.heard = true
+		p.late = true
+		p.quickest = took
+		return
+	}
+	delay := took - p.quickest
+	p.late = delay > lateness
+	p.slow = p.slow || delay.Abs() > lateness
+	p.quickest = min(p.quickest, took)
+}
+
+// deadline is when a game that is leaving stops waiting for the answers due.
+func (p *pacer) deadline() time.Time {
+	if p.blind() {
+		return p.unanswered[0].sent.Add(firstAnswerPatience)
+	}
+	return p.quietSince.Add(answerPatience)
+}
+
+// forget drops the answers due, which the shell will be the one to read, so that
+// they hold up no frame after a suspend.
+func (p *pacer) forget() {
+	if p.heard {
+		p.unanswered = p.unanswered[:0]
+	}
+}

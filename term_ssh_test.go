@@ -15,7 +15,7 @@ func TestOverOpenSSH(t *testing.T) {
 	login := func() *pty { return onPTY(t, s.login("guest1", "-t", binary)).see("q quit") }
 	s.plant("")
 	first := login().send("\x1b[Dsd").seeBoard(played(seed42, "jkl"))
-	wantText(t, first.output(), statusQuery)
+	wantText(t, first.output(), askPosition)
 	first.cmd.Process.Kill()
 	second := login().seeBoard(played(seed42, "jkl")).send("w").seeBoard(played(seed42, "jkli"))
 
