@@ -1,0 +1,163 @@
+package main
+
+import (
+	"fmt"
+	"math/rand"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// A simulation plays a game through the real pacer, painter and decoder, to an
+// emulator at the far end of a link. Its clock moves in steps.
+type simulation struct {
+	random *rand.Rand
+	now    time.Time
+
+	game    *game
+	stale   bool
+	screen  *screen
+	pacer   pacer
+	decoder decoder
+
+	down, up        wire
+	frames, answers []packet // on their way
+	terminal        *emulator
+	lossPercent     int // of the answers
+}
+
+const simulationStep = 20 * time.Millisecond
+
+func newSimulation(random *rand.Rand, l link) *simulation {
+	s := &simulation{
+		random:   random,
+		now:      time.Unix(0, 0),
+		game:     newGame(seed42),
+		stale:    true,
+		screen:   newScreen(&english, display{colors: 256, erasesInColor: true}, true, false),
+		pacer:    pacer{on: true, columns: 80},
+		down:     wire{link: l},
+		up:       wire{link: l.upward()},
+		terminal: newEmulator(80, 24),
+	}
+	s.screen.resize(80, 24)
+	s.send(nil)
+	return s
+}
+
+func (s *simulation) send(frame []byte) {
+	s.frames = append(s.frames, s.down.send(s.pacer.appendQuery(frame, s.now), s.now))
+}
+
+// arrived takes from a queue the bytes whose time has come.
+func (s *simulation) arrived(queue *[]packet) (data []byte) {
+	for len(*queue) > 0 && !(*queue)[0].arrival.After(s.now) {
+		data = append(data, (*queue)[0].data...)
+		*queue = (*queue)[1:]
+	}
+	return data
+}
+
+func (s *simulation) step() {
+	s.now = s.now.Add(simulationStep)
+	s.terminal.feed(s.arrived(&s.frames))
+	for _, answer := range s.terminal.takeAnswers() {
+		if s.random.Intn(100) >= s.lossPercent {
+			s.answers = append(s.answers, s.up.send([]byte(answer), s.now))
+		}
+	}
+	for _, c := range s.arrived(&s.answers) {
+		if s.decoder.feed(c) == keyAnswer {
+			wasBlind := s.pacer.blind()
+			s.pacer.answered(s.decoder.answer, s.now)
+			if wasBlind {
+				s.send(nil)
+			}
+		}
+	}
+	if s.stale && s.pacer.hold(s.now) == 0 {
+		v := (&playback{game: s.game}).view()
+		s.send(s.screen.frame(v, s.pacer.wantsDiff(s.now)))
+		s.stale = false
+	}
+}
+
+// play types at random until a time.
+func (s *simulation) play(keysASecond float64, until time.Time) {
+	for s.now.Before(until) {
+		if s.random.Float64() < keysASecond*simulationStep.Seconds() {
+			s.game.press(key(randomKeys(s.random, "ijkl", 1)[0]))
+			if s.game.board.dead() {
+				s.game = newGame(seed42)
+			}
+			s.stale = true
+		}
+		s.step()
+	}
+}
+
+func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.Intn(len(choices))] }
+
+// settle lets time pass without keys, until nothing is left to send or on its way.
+func (s *simulation) settle(t *testing.T) {
+	deadline := later(s.now, s.down.freeAt).Add(10 * time.Minute)
+	for ; s.stale || len(s.frames)+len(s.answers) > 0; s.step() {
+		if s.now.After(deadline) {
+			t.Fatalf("%d frames are still queued, and stale is %v", len(s.frames), s.stale)
+		}
+	}
+}
+
+// endure plays through a stall, and may lose answers meanwhile.
+func (s *simulation) endure(keysASecond float64) {
+	start := s.now.Add(pick(s.random, 0, 100*time.Millisecond, 3*time.Second))
+	end := start.Add(pick[time.Duration](s.random, 0, 1, 4, 10, 40) * time.Second)
+	s.down.stall.Store(&stallPeriod{start, end})
+	s.lossPercent = pick(s.random, 0, 0, 10, 50, 100)
+	s.play(keysASecond, end.Add(2*time.Second))
+	s.lossPercent = 0
+}
+
+func (s *simulation) wantShortQueue(t *testing.T) {
+	const mostProbes = 6 // that doubling leaves room for in three stalls
+	if len(s.frames) > maxUnanswered+mostProbes {
+		t.Errorf("%d frames are queued", len(s.frames))
+	}
+}
+
+func TestTheBacklogAlwaysDrains(t *testing.T) {
+	const ms = time.Millisecond
+	for seed := range int64(100) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			r := rand.New(rand.NewSource(seed))
+			s := newSimulation(r, link{
+				bitsPerSecond: pick(r, 300, 1200, 4800, 9600, 56000, 0),
+				roundTrip:     pick(r, 0, 40*ms, 300*ms, 1500*ms),
+				stall:         new(atomic.Pointer[stallPeriod]),
+			})
+			keysASecond := pick(r, 1.0, 8, 25)
+			hadFirstAnswer := r.Intn(4) > 0
+			if hadFirstAnswer {
+				s.settle(t)
+			}
+			for range 3 {
+				s.endure(keysASecond)
+				if hadFirstAnswer { // or else nothing limits the queue
+					s.wantShortQueue(t)
+				}
+			}
+			s.settle(t)
+			wantEqual(t, "the board after the stalls", boardIn(s.terminal.text()), s.game.board)
+
+			// Now that no answer is lost, one more frame brings the terminal back in touch.
+			s.play(0, s.now.Add(4*time.Minute))
+			s.stale = true
+			s.settle(t)
+			wantEqual(t, "waiting for an answer", s.pacer.waiting(), false)
+			s.play(keysASecond, s.now.Add(time.Minute))
+			s.wantShortQueue(t)
+			s.settle(t)
+			wantEqual(t, "the last board", boardIn(s.terminal.text()), s.game.board)
+		})
+	}
+}
