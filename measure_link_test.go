@@ -4,64 +4,139 @@ package main
 
 import (
 	"fmt"
-	"math/rand"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
 
-// lag plays some keys, and returns the time from the last one to the last byte.
-func (p *pty) lag(keys []string, pause time.Duration) time.Duration {
-	p.see("q quit")
-	var lastKey time.Time
-	for _, k := range keys {
-		time.Sleep(pause)
-		p.send(k)
-		lastKey = time.Now()
+const (
+	playBeforeStall = 2 * time.Second
+	playAfterStall  = 5 * time.Second
+)
+
+// A linkRow is one way to play on one link.
+type linkRow struct {
+	name        string
+	link        link
+	keysASecond int // zero for autoplay at top speed
+	playFor     time.Duration
+	stallFor    time.Duration
+	mute        bool
+}
+
+func linkRows() []linkRow {
+	const seconds = time.Second
+	modem, far := link{bitsPerSecond: 56000}, link{roundTrip: 300 * time.Millisecond}
+	rows := []linkRow{
+		{name: "9,600 bit/s", link: link{bitsPerSecond: 9600}, keysASecond: 5, playFor: 4 * seconds},
+		{name: "56 kbit/s", link: modem, playFor: 4 * seconds},
+		{name: "56 kbit/s, a terminal that never answers", link: modem, playFor: 4 * seconds, mute: true},
+		{name: "Quick, with a 300 ms round trip", link: far, keysASecond: 10, playFor: 2 * seconds},
 	}
-	for {
-		time.Sleep(100 * time.Millisecond)
-		p.mu.Lock()
-		lastByte := p.lastByte
-		p.mu.Unlock()
-		if time.Since(lastKey) > 3*time.Second && time.Since(lastByte) > 2*time.Second {
-			return lastByte.Sub(lastKey)
+	for _, row := range []linkRow{
+		{name: "9,600 bit/s", link: link{bitsPerSecond: 9600}},
+		{name: "Quick, then 9,600 bit/s", link: link{bitsPerSecond: 9600, quickUntilStall: true}},
+		{name: "4,800 bit/s", link: link{bitsPerSecond: 4800}},
+	} {
+		for _, row.stallFor = range []time.Duration{10 * seconds, 40 * seconds} {
+			for _, row.keysASecond = range []int{0, 8} {
+				row.playFor = playBeforeStall + row.stallFor + playAfterStall
+				rows = append(rows, row)
+			}
 		}
 	}
+	return rows
+}
+
+func (r linkRow) String() string {
+	stall, keys := "None", "Autoplay"
+	if r.stallFor > 0 {
+		stall = fmt.Sprintf("%.0f s", r.stallFor.Seconds())
+	}
+	if r.keysASecond > 0 {
+		keys = fmt.Sprint(r.keysASecond, " a second")
+	}
+	return strings.Join([]string{r.name, stall, keys}, " | ")
+}
+
+// goodMoves are the solver's for seed 42, as random ones would soon end the game.
+func goodMoves(n int) string {
+	var keys []byte
+	s, g := newSolver(testTables(), 1), newGame(seed42)
+	for range n {
+		d, _ := s.bestMove(g.board, g.rules.fourPercent)
+		g.press(d.key())
+		keys = append(keys, byte(d.key()))
+	}
+	return string(keys)
+}
+
+// lag plays the row, and returns the time from the last key to the last byte.
+func (r linkRow) lag(p *pty) time.Duration {
+	moves := goodMoves(r.keysASecond * int(r.playFor.Seconds()))
+	if r.stallFor > 0 {
+		start := time.Now().Add(playBeforeStall)
+		r.link.stall.Store(&stallPeriod{start, start.Add(r.stallFor)})
+	}
+	if r.keysASecond > 0 {
+		p.typeEvery(time.Second/time.Duration(r.keysASecond), moves)
+	} else {
+		p.send("p++++").typeEvery(r.playFor, "p")
+	}
+	lastKey := time.Now()
+	lag := p.awaitSilence().Sub(lastKey)
+	if r.keysASecond > 0 {
+		wantEqual(p.t, r.String(), boardIn(p.text()), played(seed42, moves).board)
+	}
+	return lag
+}
+
+// awaitSilence returns when the last byte came.
+func (p *pty) awaitSilence() time.Time {
+	const silence = 4 * time.Second // longer than any frame takes
+	for before := "none"; before != p.output(); time.Sleep(silence) {
+		before = p.output()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.lastByte
+}
+
+// printLinkTable plays the rows side by side, as they mostly wait. They take
+// turns to start, because autoplay on a quick link keeps a core busy.
+func printLinkTable(b *testing.B, connect func(*pty, link)) {
+	rows := linkRows()
+	lines := make([]string, len(rows))
+	var running sync.WaitGroup
+	for i, row := range rows {
+		p := openPTY(b, 80, 24)
+		p.mute.Store(row.mute)
+		row.link.stall = new(atomic.Pointer[stallPeriod])
+		connect(p, row.link)
+		running.Add(1)
+		go func() {
+			defer running.Done()
+			p.see("q quit").awaitSilence()
+			time.Sleep(time.Duration(i) * time.Second)
+			lines[i] = fmt.Sprintf("| %v | %.2f s |\n", row, row.lag(p).Seconds())
+		}()
+	}
+	running.Wait()
+	fmt.Printf("\n| Link | Stall | Keys | %s |\n|---|---|---|---|\n", b.Name())
+	fmt.Print(strings.Join(lines, ""))
 }
 
 // BenchmarkLink measures how far the screen falls behind: on a simulated link,
 // and through OpenSSH and a relay with the same limits.
 func BenchmarkLink(b *testing.B) {
-	moves := strings.Split(playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 20), "")
-	autoplay := []string{"p++++", "p"}
-	rows := []struct {
-		name  string
-		link  link
-		keys  []string
-		pause time.Duration
-		mute  bool
-	}{
-		{"9,600 bit/s, 20 keys at 5 a second", link{bitsPerSecond: 9600}, moves, time.Second / 5, false},
-		{"56 kbit/s, autoplay at top speed for 4 s", link{bitsPerSecond: 56000}, autoplay, 4 * time.Second, false},
-		{"A 300 ms round trip, 20 keys at 10 a second", link{roundTrip: 300 * time.Millisecond}, moves, time.Second / 10, false},
-		{"56 kbit/s, that autoplay, a terminal that never answers", link{bitsPerSecond: 56000}, autoplay, 4 * time.Second, true},
-	}
-	measure := func(b *testing.B, start func(*pty, link)) {
-		fmt.Println("\n| " + b.Name() + " | Last key to last byte |\n|---|---|")
-		for _, row := range rows {
-			p := openPTY(b, 80, 24)
-			p.mute.Store(row.mute)
-			start(p, row.link)
-			fmt.Printf("| %s | %.2f s |\n", row.name, p.lag(row.keys, row.pause).Seconds())
-		}
-	}
 	b.Run("simulated", func(b *testing.B) {
-		measure(b, func(p *pty, l link) { p.launch(newUser(b, overSSH).command(binary, "--seed", "42")).watch(l) })
+		printLinkTable(b, func(p *pty, l link) { p.overLink(l) })
 	})
 	b.Run("OpenSSH", func(b *testing.B) {
 		s := startSSH(b, noKeyOptions)
-		measure(b, func(p *pty, l link) {
+		printLinkTable(b, func(p *pty, l link) {
 			p.launch(s.through(l).login("guest1", "-t", binary, "--seed", "42")).watch(link{})
 		})
 	})
