@@ -244,7 +244,11 @@ var (
 	pasteEnd         = sequence{'[', "201", '~'}
 )
 
-const decimalDigits = "0123456789"
+const (
+	decimalDigits   = "0123456789"
+	arrowFinals     = "ADBC" // by direction
+	rxvtArrowFinals = "adbc" // with Shift or Ctrl
+)
 
 func (s sequence) hasOnly(parameterBytes string) bool {
 	return strings.Trim(s.parameters, parameterBytes) == ""
@@ -258,11 +262,28 @@ func (s sequence) isComplete() bool {
 	return s.final >= '@'
 }
 
-// key gives keyNone for a report.
+// isKeyPress tells keys from all else that a terminal sends, such as reports of
+// its focus, its size or the release of a key.
+func (s sequence) isKeyPress() bool {
+	const keyFinals = "ABCDEFGHLPQSZ~^$@u"
+	const release = ":3" // after the modifiers, in kitty's protocol
+	number, modifiers, _ := strings.Cut(s.parameters, ";")
+	modifiers, _, _ = strings.Cut(modifiers, ";")
+	switch {
+	case !s.hasOnly(decimalDigits+";:") || strings.HasSuffix(modifiers, release):
+		return false
+	case s.opener == 'O': // only keys start so
+		return true
+	case s.final == 'R': // F3, or the cursor's position
+		return number == "" || number == "1"
+	case strings.IndexByte(rxvtArrowFinals, s.final) >= 0:
+		return s.parameters == ""
+	}
+	return strings.IndexByte(keyFinals, s.final) >= 0
+}
+
 func (s sequence) key() key {
-	const arrowFinals = "ADBC"            // by direction
-	const rxvtArrowFinals = "adbc"        // with Shift or Ctrl
-	if !s.hasOnly(decimalDigits + ";:") { // no key has other parameters
+	if !s.isKeyPress() {
 		return keyNone
 	}
 	if i := strings.IndexByte(arrowFinals, s.final); i >= 0 {
