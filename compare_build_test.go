@@ -1,11 +1,11 @@
 //go:build linux
 
+// Building a copy of the C program inside the harness.
+
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"os"
@@ -18,20 +18,28 @@ import (
 	"time"
 )
 
-// A copyPart is something that the harness needs by name. Its value is the
-// compiler flag that makes the harness use it.
-type copyPart string
+const harnessPath = "testdata/original/harness.c"
+
+// A harnessFeature uses some of the copy's names, which a copy may have changed.
+// Its value is the compiler flag that turns it on.
+type harnessFeature string
 
 const (
-	copyState copyPart = "-DHAS_STATE"
-	copyMoves copyPart = "-DHAS_MOVES"
-	copyDead  copyPart = "-DHAS_DEAD"
+	readsState  harnessFeature = "-DHAS_STATE" // arr and total
+	callsMoves  harnessFeature = "-DHAS_MOVES" // move_up_pre and its three siblings
+	callsIsDead harnessFeature = "-DHAS_DEAD"  // is_dead
 )
 
-func cCompiler() []string { return strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("CC")), "cc")) }
+func cCompiler() []string {
+	if words := strings.Fields(os.Getenv("CC")); len(words) > 0 {
+		return words
+	}
+	return []string{"cc"}
+}
 
 // runCompiler returns an error that holds the compiler's first complaints.
 func runCompiler(program string, args ...string) error {
+	const mostLines, mostColumns = 12, 200
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	words := slices.Concat(cCompiler(), []string{"-w", "-o", program}, args)
@@ -42,39 +50,44 @@ func runCompiler(program string, args ...string) error {
 		return nil
 	}
 	complaints := ""
-	for _, line := range firstLines(string(out), 12) {
-		complaints += "\n  " + cutToWidth(printable(strings.ReplaceAll(line, "\t", " ")), 200)
+	for _, line := range firstLines(string(out), mostLines) {
+		line = printable(strings.ReplaceAll(line, "\t", " "))
+		complaints += "\n  " + cutToWidth(line, mostColumns)
 	}
 	return fmt.Errorf("%w%s", err, complaints)
 }
 
+// compileC builds an optimized C program without the harness, and returns its path.
 func compileC(t testing.TB, args ...string) string {
 	program := filepath.Join(t.TempDir(), "original")
 	check(t, runCompiler(program, append([]string{"-O2"}, args...)...))
 	return program
 }
 
-// buildCopy builds the copy with as many parts of the harness as it can take.
+// pasteDamage undoes what pasting from a web page does to source code.
+var pasteDamage = strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "")
+
+// buildCopy builds the copy with each feature of the harness that compiles with it.
 // It does not optimize, as that can remove the very fault that is being hunted.
-func (c *comparison) buildCopy(source string) error {
-	pasted, err := os.ReadFile(source)
-	if err != nil {
-		return errors.New(printable(err.Error()))
-	}
-	text := strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "").Replace(string(pasted))
-	cleaned := writeFile(c.t, c.user.home+"/copy.c", "#line 1 "+strconv.Quote(source)+"\n"+text)
-	args := []string{"-g", "-DSOURCE=" + strconv.Quote(cleaned), "-iquote", filepath.Dir(source), "testdata/original/harness.c"}
+func (c *comparison) buildCopy(source string, text []byte) error {
+	nameInErrors := "#line 1 " + strconv.Quote(source) + "\n"
+	cleaned := c.user.home + "/copy.c"
+	writeFile(c.t, cleaned, nameInErrors+pasteDamage.Replace(string(text)))
+	includeCopy := "-DSOURCE=" + strconv.Quote(cleaned)
+	args := []string{"-g", includeCopy, "-iquote", filepath.Dir(source), harnessPath}
 
 	// The checksum keeps one report's commands working after the next report.
-	c.program = fmt.Sprintf("%s/c-%08x", c.user.home, crc32.ChecksumIEEE(pasted))
+	c.program = fmt.Sprintf("%s/c-%08x", c.user.home, crc32.ChecksumIEEE(text))
 	if err := runCompiler(c.program, args...); err != nil {
 		return err
 	}
-	for _, part := range []copyPart{copyState, copyMoves, copyDead} {
-		more := append(args, string(part))
-		if err := runCompiler(c.program+".next", more...); err == nil {
-			check(c.t, os.Rename(c.program+".next", c.program))
-			args, c.has[part] = more, true
+	for _, feature := range []harnessFeature{readsState, callsMoves, callsIsDead} {
+		withFeature := append(args, string(feature))
+		attempt := c.program + ".next"
+		if runCompiler(attempt, withFeature...) == nil {
+			check(c.t, os.Rename(attempt, c.program))
+			args = withFeature
+			c.has[feature] = true
 		}
 	}
 	return nil

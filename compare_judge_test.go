@@ -55,13 +55,13 @@ func (tr trial) findingAfter(n int, what, detail string) *finding {
 func (c *comparison) judge(tr trial, run copyRun, ours []comparedTurn) (found [findingKinds]*finding) {
 	if n := len(run.turns); run.halt != "" {
 		detail := ""
-		if n > 0 && c.has[copyState] {
+		if n > 0 && c.has[readsState] {
 			detail = inColumns(stateColumns([]string{"Before"}, run.turns[n-1].turnState)...)
 		}
 		found[haltFinding] = tr.findingAfter(n, "The C program "+run.halt, detail)
 	}
 	for n, theirs := range run.turns {
-		if c.has[copyState] && theirs.turnState != ours[n].turnState {
+		if c.has[readsState] && theirs.turnState != ours[n].turnState {
 			found[rulesFinding] = tr.findingAfter(n, "The rules differ", rulesDetail(ours[:n], theirs.turnState, ours[n].turnState))
 			break
 		}

@@ -112,7 +112,7 @@ func everyLine(d direction, position, topRank int) []proofQuestion {
 }
 
 func (c *comparison) proveMoves() {
-	if !c.has[copyState] || !c.has[copyMoves] {
+	if !c.has[readsState] || !c.has[callsMoves] {
 		c.say("The proof of the moves is skipped: it needs arr, total, move_up_pre and its three siblings.")
 		return
 	}
@@ -174,7 +174,7 @@ func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
 }
 
 func (c *comparison) proveGameOver() {
-	if !c.has[copyState] || !c.has[copyDead] {
+	if !c.has[readsState] || !c.has[callsIsDead] {
 		c.say("The proof of game over is skipped: it needs arr, total and is_dead.")
 		return
 	}

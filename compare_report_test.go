@@ -45,14 +45,14 @@ func (c *comparison) giveVerdicts() bool {
 	if screenDiffers && !halted && c.findings[screenFinding] == nil {
 		c.say("The screens are the same until the boards or the scores differ.")
 	}
-	if c.has[copyState] || halted {
+	if c.has[readsState] || halted {
 		c.say("Rules: %s", verdict[rulesDiffer])
 	}
-	if !c.has[copyState] {
+	if !c.has[readsState] {
 		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
 	}
 	c.say("Screen: %s", verdict[screenDiffers])
-	return c.has[copyState] && !rulesDiffer && !screenDiffers
+	return c.has[readsState] && !rulesDiffer && !screenDiffers
 }
 
 func printfEscaped(keys string) (escaped string) {

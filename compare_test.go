@@ -54,7 +54,7 @@ type comparison struct {
 	topRank       int           // of the largest tile in the proof
 	searchTime    time.Duration // for each of the ways to shorten a finding
 	program       string        // the copy, built with the harness
-	has           map[copyPart]bool
+	has           map[harnessFeature]bool
 	wrongLines    map[lineMove]bool // what the proof found
 	searchGame    game              // reused, as making a game costs more than a short search
 	findings      [findingKinds]*finding
@@ -66,7 +66,7 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 		t: t, user: newUser(t), out: out, keepIn: keepIn,
 		seeds: slices.Clone(edgeSeeds), thorough: len(edgeSeeds),
 		topRank: rank(131072), searchTime: 800 * time.Millisecond,
-		has: map[copyPart]bool{}, wrongLines: map[lineMove]bool{},
+		has: map[harnessFeature]bool{}, wrongLines: map[lineMove]bool{},
 	}
 	for seed := range uint32(*comparedSeeds) {
 		c.seeds = append(c.seeds, seed+1)
@@ -78,8 +78,13 @@ func (c *comparison) say(format string, args ...any) { fmt.Fprintf(c.out, format
 
 // compare writes the whole report, and returns whether the programs agree.
 func (c *comparison) compare(source string) bool {
+	text, err := os.ReadFile(source)
+	if err != nil {
+		c.say("The copy does not compile: %s", printable(err.Error()))
+		return false
+	}
 	c.say("Building %s with %s.", printable(source), printable(strings.Join(cCompiler(), " ")))
-	if err := c.buildCopy(source); err != nil {
+	if err := c.buildCopy(source, text); err != nil {
 		c.say("The copy does not compile: %v", err)
 		return false
 	}
