@@ -161,3 +161,15 @@ func TestCompareOnMusl(t *testing.T) {
 	r := compareStubAlone(t, func(c *comparison) { c.seeds = edgeSeeds }).wantVerdicts("agree", "agree")
 	r.wantOnce("musl-gcc -static", "the harness brings glibc's sequence")
 }
+
+func TestCompareASourceThatCannotBeRead(t *testing.T) {
+	folder := t.TempDir()
+	for source, want := range map[string]string{
+		folder + "/\x1b.c": "The source is missing: there is no file " + folder + `/\x1b.c.`,
+		folder:             "The source cannot be read: read " + folder + ": is a directory.",
+	} {
+		var out strings.Builder
+		wantEqual(t, "succeeds", newComparison(t, &out, folder).compare(source), false)
+		wantEqual(t, "the report", out.String(), want+"\n")
+	}
+}

@@ -9,9 +9,11 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,8 +81,12 @@ func (c *comparison) say(format string, args ...any) { fmt.Fprintf(c.out, format
 // compare writes the whole report, and returns whether the programs agree.
 func (c *comparison) compare(source string) bool {
 	text, err := os.ReadFile(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		c.say("The source is missing: there is no file %s.", printable(source))
+		return false
+	}
 	if err != nil {
-		c.say("The copy does not compile: %s", printable(err.Error()))
+		c.say("The source cannot be read: %s.", printable(err.Error()))
 		return false
 	}
 	c.say("Building %s with %s.", printable(source), printable(strings.Join(cCompiler(), " ")))
