@@ -1,9 +1,12 @@
 /* Wraps a copy of the C program, whose path is the macro SOURCE, so that it can
- * be scripted without an edit: the seed is $SEED, the end of input ends it,
- * `clear` prints what it prints on xterm, and sleeping takes no time.
+ * be scripted without an edit. The seed is $SEED, the end of input ends the
+ * program, `clear` prints what it prints on xterm, and sleeping takes no time.
  *
- * The other end of $HARNESS_REPORT and $HARNESS_PROOF is compare_test.go.
- * It defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy compiles with them. */
+ * `make compare` also sets one of these:
+ *   $HARNESS_REPORT  Report the game at each key, for compare_run_test.go.
+ *   $HARNESS_PROOF   Answer the questions of compare_prove_test.go.
+ *
+ * Names begin with "harness", as they share one file with the copy's. */
 #define _DEFAULT_SOURCE 1
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,31 +15,45 @@
 
 enum { HARNESS_CELLS = 16, HARNESS_CANNOT_PROVE = 77 };
 
+/* A state is the cells, and then the score. */
+enum { HARNESS_SCORE = HARNESS_CELLS, HARNESS_STATE_SIZE };
+typedef int harness_state[HARNESS_STATE_SIZE];
+
+/* These use the copy's names, so they come after it, at the end of this file. */
+static void harness_read_state(harness_state state);
+static void harness_write_state(const harness_state state);
+static void harness_call(int letter);
+
 static int harness_proving;
-static int harness_getchar(void);
+
+/* Random numbers */
 
 #ifdef __GLIBC__
 enum { HARNESS_OWN_RANDOM = 0 };
 #define harness_seed srand
 #define harness_next rand
 #else
-/* glibc's sequence: each number is the sum of those 3 and 31 places before it. */
-enum { HARNESS_OWN_RANDOM = 1 };
-static unsigned harness_ring[31], harness_front;
+/* glibc's sequence, as in random.go: each number is the sum of those 3 and 31
+ * places before it. */
+enum { HARNESS_OWN_RANDOM = 1, HARNESS_RING = 31 };
+static unsigned harness_ring[HARNESS_RING], harness_front;
 
 static int harness_next(void) {
-	harness_front = (harness_front + 1) % 31;
-	harness_ring[harness_front] += harness_ring[(harness_front + 28) % 31];
+	harness_front = (harness_front + 1) % HARNESS_RING;
+	unsigned three_back = (harness_front + HARNESS_RING - 3) % HARNESS_RING;
+	harness_ring[harness_front] += harness_ring[three_back];
 	return harness_ring[harness_front] >> 1;
 }
 
 static void harness_seed(unsigned seed) {
-	const long long modulus = 2147483647;
+	const long long multiplier = 16807, modulus = 2147483647;
 	harness_ring[0] = seed ? seed : 1;
-	for (int i = 1; i < 31; i++)
-		harness_ring[i] = (16807LL * (int)harness_ring[i - 1] % modulus + modulus) % modulus;
+	for (int i = 1; i < HARNESS_RING; i++) {
+		long long product = multiplier * (int)harness_ring[i - 1];
+		harness_ring[i] = (product % modulus + modulus) % modulus;
+	}
 	harness_front = 2;
-	for (int i = 0; i < 310; i++) harness_next();
+	for (int i = 0; i < 10 * HARNESS_RING; i++) harness_next();
 }
 
 /* A program that never calls srand gets the numbers of seed 1. */
@@ -52,6 +69,8 @@ static int harness_rand(void) {
 	if (harness_proving) exit(HARNESS_CANNOT_PROVE);
 	return harness_next();
 }
+
+/* The screen and the clock */
 
 static int harness_system(const char *command) {
 	if (__builtin_strstr(command, "clear")) fputs("\033[H\033[2J\033[3J", stdout);
@@ -69,6 +88,55 @@ static void harness_renew_time_limit(void) {
 	setitimer(ITIMER_PROF, &limit, NULL);
 }
 
+/* The proof */
+
+/* A question is a letter for harness_call, and then each cell's power of two.
+ * The answer is the state after the call. It goes to descriptor 3, as the
+ * copy's functions may print. */
+static void harness_prove(int buffered) {
+	FILE *answers = fdopen(3, "w");
+	struct { unsigned char letter, ranks[HARNESS_CELLS]; } question;
+	setvbuf(answers, NULL, buffered ? _IOFBF : _IONBF, 0);
+	harness_proving = 1;
+	for (int asked = 0; fread(&question, sizeof question, 1, stdin); asked++) {
+		harness_state state = {0};
+		if (asked % 256 == 0) harness_renew_time_limit();
+		for (int i = 0; i < HARNESS_CELLS; i++)
+			state[i] = question.ranks[i] ? 1 << question.ranks[i] : 0;
+		harness_write_state(state);
+		harness_call(question.letter);
+		harness_read_state(state);
+		fwrite(state, sizeof state, 1, answers);
+	}
+	exit(EXIT_SUCCESS);
+}
+
+/* Keys */
+
+/* The report goes among the copy's own output, which it divides by key. */
+static void harness_report(void) {
+	harness_state state = {0};
+	harness_read_state(state);
+	printf("\036harness(%d", HARNESS_OWN_RANDOM);
+	for (int i = 0; i < HARNESS_STATE_SIZE; i++) printf(" %d", state[i]);
+	printf(")harness\036");
+	harness_renew_time_limit();
+}
+
+static int harness_getchar(void) {
+	/* The proof waits for the first key, so that the copy has set itself up. */
+	const char *proof = getenv("HARNESS_PROOF");
+	if (harness_proving) exit(HARNESS_CANNOT_PROVE);
+	if (proof) harness_prove(__builtin_strcmp(proof, "buffered") == 0);
+	if (getenv("HARNESS_REPORT")) harness_report();
+	fflush(stdout); /* so that a crash loses no frame */
+	int typed = getc(stdin);
+	if (typed == EOF) exit(EXIT_SUCCESS);
+	return typed;
+}
+
+/* The copy */
+
 #undef getchar
 #define getchar harness_getchar
 #define srand harness_srand
@@ -79,64 +147,35 @@ static void harness_renew_time_limit(void) {
 #define nanosleep(duration, left) 0
 #include SOURCE
 
-/* Multiplying makes the compiler refuse an arr whose cells are not numbers. */
-static void harness_read_state(int state[HARNESS_CELLS + 1]) {
+/* compare_build_test.go defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy
+ * compiles with them. */
+
+static void harness_read_state(harness_state state) {
 #ifdef HAS_STATE
+	/* Multiplying makes the compiler refuse what is not a number, such as a row. */
 	for (int i = 0; i < HARNESS_CELLS; i++) state[i] = arr[i] * 1;
-	state[HARNESS_CELLS] = total * 1;
+	state[HARNESS_SCORE] = total * 1;
 #endif
 }
 
-/* A question is a move key, or '?' for game over, and each cell's power of two.
- * The answer is the cells and then the points, or 1 for game over. It goes to
- * descriptor 3, as the copy's functions may print. */
-static void harness_prove(int buffered) {
-	FILE *answers = fdopen(3, "w");
-	unsigned char question[1 + HARNESS_CELLS];
-	int answer[HARNESS_CELLS + 1];
-	setvbuf(answers, NULL, buffered ? _IOFBF : _IONBF, 0);
-	harness_proving = 1;
-	for (int asked = 0; fread(question, sizeof question, 1, stdin); asked++) {
-		if (asked % 256 == 0) harness_renew_time_limit();
+static void harness_write_state(const harness_state state) {
 #ifdef HAS_STATE
-		for (int i = 0; i < HARNESS_CELLS; i++) arr[i] = 1 << question[1 + i] & ~1;
-		total = 0;
+	for (int i = 0; i < HARNESS_CELLS; i++) arr[i] = state[i];
+	total = state[HARNESS_SCORE];
 #endif
-		switch (question[0]) {
+}
+
+/* Makes a move or, for '?', sets the score to 1 if the game is over. */
+static void harness_call(int letter) {
+	switch (letter) {
 #ifdef HAS_MOVES
-		case 'i': move_up_pre(); break;
-		case 'j': move_left_pre(); break;
-		case 'k': move_down_pre(); break;
-		case 'l': move_right_pre(); break;
+	case 'i': move_up_pre(); break;
+	case 'j': move_left_pre(); break;
+	case 'k': move_down_pre(); break;
+	case 'l': move_right_pre(); break;
 #endif
 #ifdef HAS_DEAD
-		case '?': total = is_dead() != 0; break;
+	case '?': total = is_dead() != 0; break;
 #endif
-		}
-		harness_read_state(answer);
-		fwrite(answer, sizeof answer, 1, answers);
 	}
-	exit(EXIT_SUCCESS);
-}
-
-/* The report goes among the copy's own output, which it divides by key. */
-static void harness_report(void) {
-	int state[HARNESS_CELLS + 1] = {0};
-	harness_read_state(state);
-	printf("\036harness(%d", HARNESS_OWN_RANDOM);
-	for (int i = 0; i <= HARNESS_CELLS; i++) printf(" %d", state[i]);
-	printf(")harness\036");
-	harness_renew_time_limit();
-}
-
-static int harness_getchar(void) {
-	/* The proof waits for the first key, so that the copy has set itself up. */
-	const char *proof = getenv("HARNESS_PROOF");
-	if (harness_proving) exit(HARNESS_CANNOT_PROVE);
-	if (proof) harness_prove(*proof == 'b');
-	if (getenv("HARNESS_REPORT")) harness_report();
-	fflush(stdout); /* so that a crash loses no frame */
-	int typed = getc(stdin);
-	if (typed == EOF) exit(EXIT_SUCCESS);
-	return typed;
 }
