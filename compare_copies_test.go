@@ -173,3 +173,8 @@ func TestCompareASourceThatCannotBeRead(t *testing.T) {
 		wantEqual(t, "the report", out.String(), want+"\n")
 	}
 }
+
+func TestCompareACopyThatUsesRandom(t *testing.T) {
+	r := compareStub(t, nil, "srand(", "srandom(", "rand()", "random()", "int cell;", "int cell, random;")
+	r.wantVerdicts("agree", "agree")
+}

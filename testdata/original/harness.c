@@ -141,6 +141,8 @@ static int harness_getchar(void) {
 #define getchar harness_getchar
 #define srand harness_srand
 #define rand harness_rand
+#define srandom harness_srand
+#define random() harness_rand() /* the brackets spare a variable of this name */
 #define system harness_system
 #define sleep harness_sleep
 #define usleep harness_usleep
