@@ -178,3 +178,16 @@ func TestCompareACopyThatUsesRandom(t *testing.T) {
 	r := compareStub(t, nil, "srand(", "srandom(", "rand()", "random()", "int cell;", "int cell, random;")
 	r.wantVerdicts("agree", "agree")
 }
+
+func TestCompareACopyWithALongerBanner(t *testing.T) {
+	const banner = "+------------ by chenxin -----------+"
+	t.Run("beside Go's", func(t *testing.T) {
+		r := compareStub(t, nil, banner, banner+" and me").wantVerdicts("agree", "differ")
+		r.wantOnce("* " + banner + " and me   " + banner + "\n")
+	})
+	t.Run("far along a line", func(t *testing.T) {
+		long := strings.Repeat("总", 200)
+		detail := screenDetail(long+"mine"+long, long+"ours"+long)
+		wantText(t, detail, "  C:  ...总", "总mine总", "总ours总", "总...\n")
+	})
+}

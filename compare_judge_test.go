@@ -56,7 +56,7 @@ func (c *comparison) judge(tr trial, run copyRun, ours []comparedTurn) (found [f
 	if n := len(run.turns); run.halt != "" {
 		detail := ""
 		if n > 0 && c.has[readsState] {
-			detail = inColumns(stateColumns([]string{"Before"}, run.turns[n-1].turnState)...)
+			detail = boardsDetail([]string{"Before"}, run.turns[n-1].turnState)
 		}
 		found[haltFinding] = tr.findingAfter(n, "The C program "+run.halt, detail)
 	}

@@ -1,80 +1,132 @@
 //go:build linux
 
+// Setting boards and frames side by side, for the report.
+
 package main
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// stateColumns gives a title, a board and a score for each state.
-func stateColumns(titles []string, states ...turnState) (columns [][]string) {
-	width := 3
+// boardsDetail shows a board and a score under each title.
+func boardsDetail(titles []string, states ...turnState) string {
+	tileWidth := 3
 	for _, state := range states {
-		width = max(width, len(decimal(state.board.largest())))
+		tileWidth = max(tileWidth, len(decimal(state.board.largest())))
 	}
+	var columns [][]string
 	for i, state := range states {
 		column := []string{titles[i]}
 		for row := range slices.Chunk(state.board[:], side) {
 			text := ""
 			for _, tile := range row {
-				text += padLeft(decimal(tile), width) + " "
+				text += padLeft(decimal(tile), tileWidth) + " "
 			}
 			column = append(column, text)
 		}
 		columns = append(columns, append(column, "score "+decimal(state.score)))
 	}
-	return columns
+	return inColumns(columns...)
 }
 
-// screenDetail shows two frames, and then their first differing line byte for byte.
+// screenDetail shows two frames, and then their first difference byte for byte.
 func screenDetail(theirs, ours string) string {
-	const frameLines = 29 // with the two lines of game over
 	same := 0
 	for same < min(len(theirs), len(ours)) && theirs[same] == ours[same] {
 		same++
 	}
-	lineStart := strings.LastIndexByte(ours[:same], '\n') + 1
-	excerpt := func(frame string) string {
-		line := strings.SplitAfterN(frame[lineStart:], "\n", 2)[0]
-		return cmp.Or(cutToWidth(printable(line), 72), "(nothing)")
-	}
-	return inColumns(append([]string{"C"}, firstLines(theirs, frameLines)...), append([]string{"Go"}, firstLines(ours, frameLines)...)) +
-		fmt.Sprintf("The first difference is in line %d:\n  C:  %s\n  Go: %s\n", 1+strings.Count(ours[:same], "\n"), excerpt(theirs), excerpt(ours))
+	lineNumber := 1 + strings.Count(ours[:same], "\n")
+	return inColumns(frameColumn("C", theirs), frameColumn("Go", ours)) +
+		"The first difference is in line " + decimal(lineNumber) + ":\n" +
+		"  C:  " + lineAround(theirs, same) + "\n" +
+		"  Go: " + lineAround(ours, same) + "\n"
 }
 
-// inColumns sets titled columns side by side, and stars each row in which the
-// last two differ. It leaves out NULs and returns, which take no room on a screen.
+func frameColumn(title, frame string) []string {
+	const frameLines = 29 // with the two lines of game over
+	return append([]string{title}, firstLines(frame, frameLines)...)
+}
+
+// lineAround spells out the line that holds frame[at], or its part near there if it is long.
+func lineAround(frame string, at int) string {
+	const mostBytesBefore, mostBytesAfter = 48, 40
+	start := strings.LastIndexByte(frame[:at], '\n') + 1
+	end := len(frame)
+	if newline := strings.IndexByte(frame[at:], '\n'); newline >= 0 {
+		end = at + newline + 1
+	}
+	var before, after string
+	if at-start > mostBytesBefore {
+		before = "..."
+		start = startOfRune(frame, at-mostBytesBefore)
+	}
+	if end-at > mostBytesAfter {
+		after = "..."
+		end = startOfRune(frame, at+mostBytesAfter)
+	}
+	return cmp.Or(before+printable(frame[start:end])+after, "(nothing)")
+}
+
+// startOfRune steps back from text[at] to the first byte of its character.
+func startOfRune(text string, at int) int {
+	earliest := max(0, at-utf8.UTFMax+1)
+	for at > earliest && !utf8.RuneStart(text[at]) {
+		at--
+	}
+	return at
+}
+
+// inColumns sets titled columns side by side, and stars each row in which the last two differ.
 func inColumns(columns ...[]string) string {
-	const widest = 37 // a frame's width
 	height := 0
 	for _, column := range columns {
 		height = max(height, len(column))
 	}
-	rows, previous := make([]string, height), []string(nil)
-	marks := slices.Repeat([]string{"  "}, height)
-	invisible := strings.NewReplacer("\x00", "", "\r", "")
 	for i, column := range columns {
-		column = slices.Concat(column, make([]string, height-len(column)))
-		indent := 0
-		for _, row := range rows {
-			indent = max(indent, textWidth(row)+3*min(i, 1))
-		}
-		for y, text := range column {
-			rows[y] = padRight(rows[y], indent) + cutToWidth(printable(invisible.Replace(text)), widest)
-			if i > 0 && i == len(columns)-1 && y > 0 && text != previous[y] {
-				marks[y] = "* "
+		columns[i] = slices.Concat(column, make([]string, height-len(column)))
+	}
+	rows := slices.Repeat([]string{"  "}, height)
+	if last := len(columns) - 1; last > 0 {
+		for y := 1; y < height; y++ {
+			if columns[last][y] != columns[last-1][y] {
+				rows[y] = "* "
 			}
 		}
-		previous = column
+	}
+	for _, column := range columns {
+		for y, text := range evenedOut(column) {
+			rows[y] += text + "   "
+		}
 	}
 	text := "\n"
-	for y, row := range rows {
-		text += strings.TrimRight(marks[y]+row, " ") + "\n"
+	for _, row := range rows {
+		text += strings.TrimRight(row, " ") + "\n"
 	}
 	return text + "\n"
+}
+
+// takesNoRoom leaves out NULs and returns, as a screen does.
+var takesNoRoom = strings.NewReplacer("\x00", "", "\r", "")
+
+// evenedOut makes a column's lines printable, and pads them to one width. A long
+// line sticks out, so that it is seen whole and the other lines stay narrow.
+func evenedOut(column []string) (evened []string) {
+	const widestPadding, widestLine = 56, 200
+	width := 0
+	for _, line := range column {
+		line = cutToWidth(printable(takesNoRoom.Replace(line)), widestLine)
+		evened = append(evened, line)
+		if textWidth(line) <= widestPadding {
+			width = max(width, textWidth(line))
+		}
+	}
+	for y, line := range evened {
+		evened[y] = padRight(line, width)
+	}
+	return evened
 }
 
 func firstLines(text string, most int) []string {
@@ -86,7 +138,7 @@ func cutToWidth(text string, width int) string {
 	for i, r := range text {
 		width -= runeWidth(r)
 		if width < 0 {
-			return text[:i]
+			return text[:i] + "..."
 		}
 	}
 	return text

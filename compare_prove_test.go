@@ -74,7 +74,7 @@ func (c *comparison) askCopy(questions []proofQuestion, use func(before board, a
 			if letter := questions[0].letter; letter != askGameOver {
 				asked = "the move " + nameOfLetter(letter)
 			}
-			detail := inColumns(stateColumns([]string{"Before"}, turnState{board: questions[0].board()})...)
+			detail := boardsDetail([]string{"Before"}, turnState{board: questions[0].board()})
 			c.note(haltFinding, &finding{text: "The C program " + halt + " in " + asked + ".\n" + detail})
 			c.say("This part of the proof ends early: the C program %s.", halt)
 		}
@@ -188,7 +188,7 @@ func (c *comparison) proveGameOver() {
 		wrong++
 		if wrong == 1 {
 			over := map[bool]string{true: "Go", false: "C"}[b.dead()]
-			detail := inColumns(stateColumns([]string{"Board"}, turnState{board: b})...)
+			detail := boardsDetail([]string{"Board"}, turnState{board: b})
 			c.note(rulesFinding, &finding{text: "The rules differ: only the " + over + " program takes this for game over.\n" + detail})
 		}
 	})

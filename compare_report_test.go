@@ -82,12 +82,12 @@ func nameOfLetter(letter byte) string {
 // rulesDetail shows the last of the earlier turns, if any, and what each program made of it.
 func rulesDetail(earlier []comparedTurn, theirs, ours turnState) string {
 	if len(earlier) == 0 {
-		return inColumns(stateColumns([]string{"C", "Go"}, theirs, ours)...)
+		return boardsDetail([]string{"C", "Go"}, theirs, ours)
 	}
 	before := earlier[len(earlier)-1]
 	remark := map[string]string{
 		compatWin:  "In Go, that key only answers the win prompt.\n",
 		compatOver: "In Go, the game was over and that key starts the next.\n",
 	}
-	return remark[before.prompt] + inColumns(stateColumns([]string{"Before", "C", "Go"}, before.turnState, theirs, ours)...)
+	return remark[before.prompt] + boardsDetail([]string{"Before", "C", "Go"}, before.turnState, theirs, ours)
 }
