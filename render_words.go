@@ -5,47 +5,65 @@ package main
 type language struct {
 	code, name string // as in a locale, and in English
 
-	score, best, largest, seed, comma, helped, notSaved string
+	// The header and the farewell.
+	score, best, replay, largest, seed string
+	comma, helped, notSaved            string
 
-	win, over, askNew, askAuto, thinking, hint string
-	directions                                 [directions]string
-	autoplaySpeed, replay, replaySpeed         string
+	// The status.
+	askNew, askAuto            string
+	over, win, thinking, hint  string
+	directions                 [directions]string
+	autoplaySpeed, replaySpeed string
 
-	playKeys, overKeys, autoKeys, replayKeys keyHelp
+	// The keys, in two lines of 35 columns or of 20.
+	playKeys, overKeys, autoKeys, replayKeys phrase
 
-	notBeingSaved, scoresNotSaved, movedAside, takenOver, needRoom, useSSHTerminal string
+	// What can go wrong.
+	notBeingSaved, scoresNotSaved, movedAside string
+	takenOver, needRoom, useSSHTerminal       string
 
+	// The scores.
 	scoreColumns       []string
 	underWay, noScores string
 }
 
-// A keyHelp names the keys in up to three lines, of 35 columns or of 20.
-type keyHelp struct{ long, short string }
+// A phrase has a short form for a narrow window.
+type phrase struct{ long, short string }
 
 var languages = [...]*language{&english, &chinese}
 
 var english = language{
 	code: "en", name: "English",
 
-	score: "Score ", best: "Best ", largest: "largest tile ", seed: "seed ",
-	comma: ", ", helped: "helped", notSaved: "not saved",
+	score:    "Score ",
+	best:     "Best ",
+	replay:   "Replay ",
+	largest:  "largest tile ",
+	seed:     "seed ",
+	comma:    ", ",
+	helped:   "helped",
+	notSaved: "not saved",
 
-	win:           "You win!",
-	over:          "Game over",
 	askNew:        "New game? y/n",
 	askAuto:       "Autoplay? y/n  Scoring stops here.",
+	over:          "Game over",
+	win:           "You win!",
 	thinking:      "Thinking...",
 	hint:          "Hint: ",
 	directions:    [...]string{"up", "left", "down", "right"},
 	autoplaySpeed: "Autoplay, speed ",
-	replay:        "Replay ",
 	replaySpeed:   "Replay, speed ",
 
-	playKeys: keyHelp{"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit", "u undo n new q quit\n? hint p auto"},
-	overKeys: keyHelp{"u undo   n new   q quit", "u undo n new q quit"},
-	autoKeys: keyHelp{"p stop   + faster   - slower", "p stop +/- speed"},
-	replayKeys: keyHelp{"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end",
-		"a/d step p play q\nw/s jump +/- speed"},
+	playKeys: phrase{
+		"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit",
+		"u undo n new q quit\n? hint p auto",
+	},
+	overKeys: phrase{"u undo   n new   q quit", "u undo n new q quit"},
+	autoKeys: phrase{"p stop   + faster   - slower", "p stop +/- speed"},
+	replayKeys: phrase{
+		"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end",
+		"a/d step p play q\nw/s jump +/- speed",
+	},
 
 	notBeingSaved:  "Game not being saved",
 	scoresNotSaved: "Scores not saved: ",
@@ -62,24 +80,35 @@ var english = language{
 var chinese = language{
 	code: "zh", name: "Chinese",
 
-	score: "得分 ", best: "最高 ", largest: "最大方块 ", seed: "种子 ",
-	comma: "，", helped: "已求助", notSaved: "未保存",
+	score:    "得分 ",
+	best:     "最高 ",
+	replay:   "回放 ",
+	largest:  "最大方块 ",
+	seed:     "种子 ",
+	comma:    "，",
+	helped:   "已求助",
+	notSaved: "未保存",
 
-	win:           "你赢了！",
-	over:          "游戏结束",
 	askNew:        "开始新局？y/n",
 	askAuto:       "自动游戏？y/n  之后的得分不计入成绩",
+	over:          "游戏结束",
+	win:           "你赢了！",
 	thinking:      "思考中...",
 	hint:          "提示：",
 	directions:    [...]string{"向上", "向左", "向下", "向右"},
 	autoplaySpeed: "自动游戏，速度 ",
-	replay:        "回放 ",
 	replaySpeed:   "回放，速度 ",
 
-	playKeys:   keyHelp{"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出", "u撤销 n新局 q退出\n?提示 p自动"},
-	overKeys:   keyHelp{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
-	autoKeys:   keyHelp{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
-	replayKeys: keyHelp{"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出\n上键 开头   下键 结尾", "a/d单步 p播放 q退出\nw/s首尾 +/-速度"},
+	playKeys: phrase{
+		"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出",
+		"u撤销 n新局 q退出\n?提示 p自动",
+	},
+	overKeys: phrase{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
+	autoKeys: phrase{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
+	replayKeys: phrase{
+		"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出\n上键 开头   下键 结尾",
+		"a/d单步 p播放 q退出\nw/s首尾 +/-速度",
+	},
 
 	notBeingSaved:  "游戏未保存",
 	scoresNotSaved: "排行榜未保存：",
