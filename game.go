@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 const winningTile = 2048
 
 // helpMark stands among a game's keys where autoplay first moved. In the files of
@@ -179,11 +181,18 @@ func (g *game) lastPoints() int {
 	return g.score - int(g.lastStep().score)
 }
 
-// justWon reports whether the last move made the first 2048.
-func (g *game) justWon() bool {
-	if len(g.history) == 0 {
-		return false
+// winningMove is the number of the move that made the first 2048. It is zero if
+// there is no such tile, or if the game started with one.
+func (g *game) winningMove() int {
+	if g.board.largest() < winningTile {
+		return 0
 	}
-	before := g.lastStep().board()
-	return before.largest() < winningTile && g.board.largest() >= winningTile
+	// The largest tile never shrinks, so the steps are in its order.
+	byLargest := func(s step, r int) int { return int(slices.Max(s.ranks[:])) - r }
+	stepsWithout, _ := slices.BinarySearchFunc(g.history, rank(winningTile), byLargest)
+	return stepsWithout
+}
+
+func (g *game) justWon() bool {
+	return len(g.history) > 0 && g.winningMove() == len(g.history)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -9,6 +10,9 @@ import (
 
 // noticeLife is how many keys a notice stays on the screen for.
 const noticeLife = 20
+
+// notYet stands for the move at which something will happen.
+const notYet = math.MaxInt
 
 // A session is a game being played: it gives each key its meaning.
 type session struct {
@@ -21,6 +25,7 @@ type session struct {
 	asking     key  // the key that waits for a y
 	thinking   bool // a hint is wanted
 	hint       key
+	winShownAt int // the move at which a frame first showed the win, as frames may be skipped
 	notice     string
 	noticeKeys int // how many more keys the notice stays for
 }
@@ -148,7 +153,6 @@ func stopsAutoplay(k key) bool {
 
 func (s *session) askForHint() {
 	s.thinking = true
-	s.won = false
 	s.adviser.consider(s.game)
 	if s.adviser.blocking {
 		s.takeAdvice()
@@ -168,7 +172,6 @@ func (s *session) confirm(reply key) {
 	switch {
 	case reply == keyYes && s.asking == keyNew:
 		s.store.restart(rand.Uint32())
-		s.won = false
 		s.forgetHint()
 	case reply == keyYes && s.asking == keyAuto:
 		s.running = true
@@ -178,11 +181,15 @@ func (s *session) confirm(reply key) {
 }
 
 func (s *session) moveOrUndo(k key) {
-	if s.play(k) {
-		s.forgetHint()
-		if s.game.board.dead() {
-			s.store.enterScore()
-		}
+	if !s.game.press(k) {
+		return
+	}
+	s.forgetHint()
+	if k != keyUndo && s.game.justWon() {
+		s.winShownAt = notYet
+	}
+	if s.game.board.dead() {
+		s.store.enterScore()
 	}
 }
 
@@ -233,9 +240,16 @@ func (s *session) view() view {
 	v.helped = g.helped
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr
+	v.won = v.won || s.winIsNews(s.winShownAt)
 	v.asking = s.asking
 	v.thinking = s.thinking
 	v.hint = s.hint
 	v.notice = s.notice
 	return v
+}
+
+func (s *session) drawn() {
+	if v := s.view(); v.status() == statusWin {
+		s.winShownAt = min(s.winShownAt, len(s.game.history))
+	}
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"testing"
@@ -52,22 +53,57 @@ func TestAnAnswerDeclinesNoQuestionAndCtrlCQuitsAtOne(t *testing.T) {
 func TestGameOverKeepsTheBoard(t *testing.T) {
 	s := testSession(setup{rules: original, start: nearlyOver})
 	ended := after(t, s, "d")
-	s.drawn()
-	wantEqual(t, "won and over", ended.won && ended.over, true)
+	wantEqual(t, "the status", ended.status(), statusOver)
 	wantEqual(t, "after more keys", after(t, s, "ddddwasd?p"), ended)
 	wantEqual(t, "after undo", after(t, s, "u"), view{board: nearlyOver, rules: "original", best: 2048})
 	fresh := after(t, s, "dn")
 	wantEqual(t, "score, sum and best after n", [3]int{fresh.score, fresh.board.sum(), fresh.best}, [3]int{0, 4, 2048})
 }
 
-func TestWinIsShownAndEatsNoKey(t *testing.T) {
-	start := setup{rules: original, start: board{1024, 1024}}
-	s := testSession(start)
-	v := after(t, s, "asd")
-	wantEqual(t, "the board after keys that came together", v.board, played(start, "jkl").board)
-	wantEqual(t, "the message before a frame", v.won, true)
+// aboutToWin wins with a move to the left.
+var aboutToWin = setup{rules: original, start: board{1024, 1024}}
+
+// winningKeys win at once, and go on for thirty moves.
+func winningKeys() string {
+	g, s := played(aboutToWin, "j"), newSolver(testTables(), 1)
+	for range 30 {
+		d, _ := s.bestMove(g.board, 0)
+		g.move(d)
+	}
+	return string(g.keys)
+}
+
+func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
+	keys := winningKeys()
+	for _, firstFrame := range []int{1, 15} { // keys that come together share a frame
+		s := testSession(aboutToWin)
+		after(t, s, keys[:firstFrame-1])
+		for n := firstFrame; n <= len(keys); n++ {
+			v := after(t, s, keys[n-1:n])
+			s.drawn()
+			wantEqual(t, "the board, if no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
+			what := fmt.Sprintf("the win at move %d, first drawn at %d", n, firstFrame)
+			wantEqual(t, what, v.won, n <= firstFrame+10)
+		}
+	}
+}
+
+func TestAFrameWithAHintHasNotShownTheWin(t *testing.T) {
+	s, keys := testSession(aboutToWin), winningKeys()
+	v := after(t, s, keys[:1]+"?")
+	wantEqual(t, "the status", v.status(), statusHint)
 	s.drawn()
-	wantEqual(t, "the message after a frame and a move", after(t, s, "w").won, false)
+	wantEqual(t, "the win twenty moves on", after(t, s, keys[1:21]).won, true)
+}
+
+func TestTheWinFollowsUndoAndResume(t *testing.T) {
+	keys := winningKeys()
+	wantEqual(t, "the win once undone", after(t, testSession(aboutToWin), "ju").won, false)
+	for moves, want := range map[int]bool{1: true, 11: true, 12: false} {
+		s := testSession(aboutToWin)
+		*s.game = *played(aboutToWin, keys[:moves])
+		wantEqual(t, fmt.Sprint("the win on resuming at move ", moves), s.view().won, want)
+	}
 }
 
 func TestHintLastsUntilTheBoardChanges(t *testing.T) {

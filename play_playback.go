@@ -11,28 +11,15 @@ const (
 // pauses are the milliseconds between automatic moves, by speed.
 var pauses = [...]time.Duration{minSpeed: 1000, 500, 250, 120, 60, 30, 10, maxSpeed: 0}
 
-// A playback is what a game and a replay share: a board that can also move by
-// itself, and the message for a win.
+// winLife is how many further moves the win stays on the screen for.
+const winLife = 10
+
+// A playback is what a game and a replay share: a board that can also move by itself.
 type playback struct {
 	game     *game
 	running  bool
 	speed    int
 	lastMove time.Time // of the automatic ones
-	won      bool      // stays until a frame has shown it and play has gone on
-	wonSeen  bool
-}
-
-// play makes a move or an undo, and reports whether the board changed.
-func (p *playback) play(k key) bool {
-	if !p.game.press(k) {
-		return false
-	}
-	if k != keyUndo && p.game.justWon() {
-		p.won, p.wonSeen = true, false
-	} else if k == keyUndo || p.wonSeen {
-		p.won = false
-	}
-	return true
 }
 
 func (p *playback) changeSpeed(by int) { p.speed = min(max(p.speed+by, minSpeed), maxSpeed) }
@@ -53,8 +40,13 @@ func (p *playback) untilTick(blind bool) time.Duration {
 func (p *playback) view() view {
 	g := p.game
 	v := view{
-		board: g.board, marks: marksOf(g), rules: g.rules.name,
-		score: g.score, points: g.lastPoints(), won: p.won, over: g.board.dead(),
+		board:  g.board,
+		marks:  marksOf(g),
+		rules:  g.rules.name,
+		score:  g.score,
+		points: g.lastPoints(),
+		over:   g.board.dead(),
+		won:    p.winIsNews(g.winningMove()),
 	}
 	if p.running {
 		v.speed = p.speed
@@ -62,4 +54,7 @@ func (p *playback) view() view {
 	return v
 }
 
-func (p *playback) drawn() { p.wonSeen = true }
+// winIsNews reports whether the game has been won, and has not gone far since the given move.
+func (p *playback) winIsNews(since int) bool {
+	return p.game.winningMove() > 0 && len(p.game.history)-since <= winLife
+}

@@ -49,10 +49,9 @@ func (r *replay) pauseAt(position int) {
 		r.played = 0
 	}
 	for ; r.played < min(position, len(r.keys)); r.played++ {
-		r.play(r.keys[r.played])
+		r.game.press(r.keys[r.played])
 	}
 	r.running = false
-	r.won = r.won && r.game.justWon() // a win that was jumped over is no news
 }
 
 func (r *replay) tick() error {
@@ -73,3 +72,6 @@ func (r *replay) view() view {
 	v.replayed, v.replayLength = r.played, len(r.keys)
 	return v
 }
+
+// drawn has nothing to note, as a replay shows each move that it makes by itself.
+func (r *replay) drawn() {}

@@ -82,13 +82,18 @@ func (c *canvas) indent(width int) int {
 	return (c.width - width) / 2
 }
 
+// centre writes one line, and returns the row after it.
+func (c *canvas) centre(y int, st style, line string) int {
+	c.put(c.indent(textWidth(line)), y, st, line)
+	return y + 1
+}
+
 // paragraph wraps and centres s from row y down, and returns the row after it.
 func (c *canvas) paragraph(y int, st style, s string) int {
-	for ; s != ""; y++ {
+	for s != "" {
 		var line string
 		line, s = cutLine(s, c.width)
-		line = strings.Trim(line, " ")
-		c.put(c.indent(textWidth(line)), y, st, line)
+		y = c.centre(y, st, strings.Trim(line, " "))
 	}
 	return y
 }

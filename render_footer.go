@@ -4,56 +4,74 @@ package main
 // the later ones lose.
 func drawFooter(c *canvas, v *view, l layout) {
 	top := headerRows + l.height()
+	spareRows := c.height - top - footerRows
+	cramped := l.pitch < fullPitch || spareRows < 0
+	if c.fullScreen && spareRows > 0 && v.saveErr == nil && v.notice == "" {
+		top++ // sets the status off from the board
+	}
 	y := drawStatus(c, v, top)
-	if c.height-top > footerRows {
+	if spareRows >= 0 {
 		y = max(y, top+1) // keeps the keys from jumping when a status appears
 	}
-	cramped := l.pitch < fullPitch || c.height-top < footerRows
-	if v.saveErr != nil && cramped {
-		y = c.paragraph(y, plain, c.words.notBeingSaved)
-	} else if v.saveErr != nil {
-		y = c.paragraph(y, plain, c.words.notBeingSaved+": "+printable(v.saveErr.Error()))
+	if v.saveErr != nil {
+		warning := c.words.notBeingSaved
+		if !cramped {
+			warning += ": " + printable(v.saveErr.Error())
+		}
+		y = c.paragraph(y, plain, warning)
 	}
 	y = c.paragraph(y, plain, v.notice)
-	keys := c.words.playKeys
-	switch {
-	case v.replaying:
-		keys = c.words.replayKeys
-	case v.over:
-		keys = c.words.overKeys
-	case v.speed > 0:
-		keys = c.words.autoKeys
-	}
-	if cramped {
+	if keys := keyHelp(&c.words, v); cramped {
 		c.paragraph(y, plain, keys.short)
 	} else {
 		c.paragraph(y, plain, keys.long)
 	}
 }
 
-// drawStatus writes the one message that matters most, and returns the row after it.
-func drawStatus(c *canvas, v *view, y int) int {
-	t, status := &c.words, ""
-	hint, hinted := v.hint.direction()
+func keyHelp(words *language, v *view) phrase {
 	switch {
-	case v.asking == keyNew:
-		status = t.askNew
-	case v.asking == keyAuto:
-		status = t.askAuto
-	case v.won && v.over:
-		status = t.win + " " + t.over
-	case v.won:
-		status = t.win
+	case v.replaying:
+		return words.replayKeys
 	case v.over:
-		status = t.over
-	case v.thinking:
-		status = t.thinking
-	case hinted:
-		status = t.hint + t.directions[hint]
-	case v.speed > 0 && v.replaying:
-		status = t.replaySpeed + decimal(v.speed)
+		return words.overKeys
 	case v.speed > 0:
-		status = t.autoplaySpeed + decimal(v.speed)
+		return words.autoKeys
 	}
-	return c.paragraph(y, bold, status)
+	return words.playKeys
+}
+
+// drawStatus writes the status from row y down, and returns the row after it.
+func drawStatus(c *canvas, v *view, y int) int {
+	words, text := &c.words, ""
+	switch v.status() {
+	case statusQuestion:
+		text = words.askNew
+		if v.asking == keyAuto {
+			text = words.askAuto
+		}
+	case statusOver:
+		text = words.over
+	case statusHint:
+		text = words.thinking
+		if d, known := v.hint.direction(); known && !v.thinking {
+			text = words.hint + words.directions[d]
+		}
+	case statusWin:
+		return drawWin(c, y)
+	case statusProgress:
+		if v.speed > 0 && v.replaying {
+			text = words.replaySpeed + decimal(v.speed)
+		} else if v.speed > 0 {
+			text = words.autoplaySpeed + decimal(v.speed)
+		}
+	}
+	return c.paragraph(y, bold, text)
+}
+
+// drawWin draws a banner in the colours of the winning tile, or else in stars.
+func drawWin(c *canvas, y int) int {
+	if c.colors == 0 {
+		return c.centre(y, plain, "*** "+c.words.win+" ***")
+	}
+	return c.centre(y, tileStyle(winningTile), "    "+c.words.win+"    ")
 }

@@ -72,7 +72,7 @@ func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
 				if columns < 27 {
 					largest = "128k"
 				}
-				wantText(t, text, largest, "8192", "[4]", "You win", "Game over", "u undo", "q quit", "3900001", "3900000 +65536", "helped")
+				wantText(t, text, largest, "8192", "[4]", "Game over", "u undo", "q quit", "3900001", "3900000 +65536", "helped")
 				wantText(t, shown(t, s, view{}).text(), "? hint")
 				wantText(t, shown(t, s, view{score: 9000, points: 16, helped: true, unsaved: true}).text(), "Score 9000", "helped", "not saved")
 				wantText(t, shown(t, s, view{score: 20512, best: 20512, unsaved: true}).text(), "Best 20512", "not saved")
@@ -131,9 +131,9 @@ func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 func TestChineseLinesUp(t *testing.T) {
 	v := view{board: crowded, rules: "original", score: 12, best: 3456, won: true, over: true}
 	e := shown(t, testScreen(displays[0], &chinese, 80, 24), v)
-	wantText(t, e.text(), "得分 12", "最高 3456", "你赢了", "游戏结束")
+	wantText(t, e.text(), "得分 12", "最高 3456", "游戏结束")
 	wantEqual(t, "the best score's last digit, at the board's edge", e.cells[1][58].char, '6')
-	wantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).text(), "你赢了！ 游戏结束", "q退出")
+	wantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).text(), "游戏结束", "q退出")
 }
 
 func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {

@@ -2,23 +2,49 @@ package main
 
 // A view is all that a frame shows.
 type view struct {
-	board               board
-	marks               [cells]mark
+	board board
+	marks [cells]mark
+
 	rules               string
 	score, points, best int
-	won, over           bool
-
-	helped  bool
-	unsaved bool
+	helped, unsaved     bool
 
 	asking   key // the key that waits for a y
+	over     bool
 	thinking bool
 	hint     key
-	speed    int // of automatic moves; zero when there are none
+	won      bool // and that is still news
+	speed    int  // of automatic moves; zero when there are none
 
 	replaying              bool
 	replayed, replayLength int
 
 	notice  string
 	saveErr error
+}
+
+// A status is the kind of message that stands under the board.
+type status uint8
+
+const (
+	statusQuestion status = iota
+	statusOver
+	statusHint
+	statusWin
+	statusProgress // of autoplay or a replay; often there is none to tell of
+)
+
+// status is the one that matters most.
+func (v *view) status() status {
+	switch {
+	case v.asking != keyNone:
+		return statusQuestion
+	case v.over:
+		return statusOver
+	case v.thinking || v.hint != keyNone:
+		return statusHint
+	case v.won:
+		return statusWin
+	}
+	return statusProgress
 }
