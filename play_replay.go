@@ -70,6 +70,9 @@ func (r *replay) view() view {
 	v := r.playback.view()
 	v.replaying = true
 	v.replayed, v.replayLength = r.played, len(r.keys)
+	if r.played > 0 {
+		v.replayedKey = r.keys[r.played-1]
+	}
 	return v
 }
 

@@ -9,7 +9,7 @@ func drawFooter(c *canvas, v *view, l layout) {
 	if c.fullScreen && spareRows > 0 && v.saveErr == nil && v.notice == "" {
 		top++ // sets the status off from the board
 	}
-	y := drawStatus(c, v, top)
+	y := drawStatus(c, v, top, cramped)
 	if spareRows >= 0 {
 		y = max(y, top+1) // keeps the keys from jumping when a status appears
 	}
@@ -21,11 +21,7 @@ func drawFooter(c *canvas, v *view, l layout) {
 		y = c.paragraph(y, plain, warning)
 	}
 	y = c.paragraph(y, plain, v.notice)
-	if keys := keyHelp(&c.words, v); cramped {
-		c.paragraph(y, plain, keys.short)
-	} else {
-		c.paragraph(y, plain, keys.long)
-	}
+	c.paragraph(y, plain, keyHelp(&c.words, v).form(cramped))
 }
 
 func keyHelp(words *language, v *view) phrase {
@@ -41,7 +37,7 @@ func keyHelp(words *language, v *view) phrase {
 }
 
 // drawStatus writes the status from row y down, and returns the row after it.
-func drawStatus(c *canvas, v *view, y int) int {
+func drawStatus(c *canvas, v *view, y int, cramped bool) int {
 	words, text := &c.words, ""
 	switch v.status() {
 	case statusQuestion:
@@ -59,9 +55,10 @@ func drawStatus(c *canvas, v *view, y int) int {
 	case statusWin:
 		return drawWin(c, y)
 	case statusProgress:
-		if v.speed > 0 && v.replaying {
-			text = words.replaySpeed + decimal(v.speed)
-		} else if v.speed > 0 {
+		if v.replaying {
+			return drawReplayStatus(c, v, y, cramped)
+		}
+		if v.speed > 0 {
 			text = words.autoplaySpeed + decimal(v.speed)
 		}
 	}
@@ -74,4 +71,23 @@ func drawWin(c *canvas, y int) int {
 		return c.centre(y, plain, "*** "+c.words.win+" ***")
 	}
 	return c.centre(y, tileStyle(winningTile), "    "+c.words.win+"    ")
+}
+
+// drawReplayStatus names the last move, after the speed if the replay is running.
+func drawReplayStatus(c *canvas, v *view, y int, cramped bool) int {
+	words, name := &c.words, ""
+	if d, isMove := v.replayedKey.direction(); isMove {
+		name = words.directions[d]
+	} else if v.replayedKey == keyUndo {
+		name = words.undo
+	}
+	// One width for all names keeps the line still as they change.
+	name = padRight(name, len("right"))
+	switch {
+	case v.speed > 0:
+		return c.centre(y, bold, words.replaySpeed.form(cramped)+decimal(v.speed)+"  "+name)
+	case v.replayed > 0:
+		return c.centre(y, bold, words.move+name)
+	}
+	return y
 }

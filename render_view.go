@@ -18,6 +18,7 @@ type view struct {
 
 	replaying              bool
 	replayed, replayLength int
+	replayedKey            key // the last one
 
 	notice  string
 	saveErr error

@@ -10,10 +10,11 @@ type language struct {
 	comma, helped, notSaved            string
 
 	// The status.
-	askNew, askAuto            string
-	over, win, thinking, hint  string
-	directions                 [directions]string
-	autoplaySpeed, replaySpeed string
+	askNew, askAuto           string
+	over, win, thinking, hint string
+	directions                [directions]string
+	move, undo, autoplaySpeed string
+	replaySpeed               phrase
 
 	// The keys, in two lines of 35 columns or of 20.
 	playKeys, overKeys, autoKeys, replayKeys phrase
@@ -29,6 +30,13 @@ type language struct {
 
 // A phrase has a short form for a narrow window.
 type phrase struct{ long, short string }
+
+func (p phrase) form(cramped bool) string {
+	if cramped {
+		return p.short
+	}
+	return p.long
+}
 
 var languages = [...]*language{&english, &chinese}
 
@@ -51,8 +59,10 @@ var english = language{
 	thinking:      "Thinking...",
 	hint:          "Hint: ",
 	directions:    [...]string{"up", "left", "down", "right"},
+	move:          "Move: ",
+	undo:          "undo",
 	autoplaySpeed: "Autoplay, speed ",
-	replaySpeed:   "Replay, speed ",
+	replaySpeed:   phrase{"Replay, speed ", "Speed "},
 
 	playKeys: phrase{
 		"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit",
@@ -61,7 +71,7 @@ var english = language{
 	overKeys: phrase{"u undo   n new   q quit", "u undo n new q quit"},
 	autoKeys: phrase{"p stop   + faster   - slower", "p stop +/- speed"},
 	replayKeys: phrase{
-		"left, right step   p play or pause\n+ faster   - slower   q quit\nup to the start   down to the end",
+		"left/right step  up/down start/end\np play or pause  +/- speed  q quit",
 		"a/d step p play q\nw/s jump +/- speed",
 	},
 
@@ -96,8 +106,10 @@ var chinese = language{
 	thinking:      "思考中...",
 	hint:          "提示：",
 	directions:    [...]string{"向上", "向左", "向下", "向右"},
+	move:          "本步：",
+	undo:          "撤销",
 	autoplaySpeed: "自动游戏，速度 ",
-	replaySpeed:   "回放，速度 ",
+	replaySpeed:   phrase{"回放，速度 ", "速度 "},
 
 	playKeys: phrase{
 		"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出",
@@ -106,7 +118,7 @@ var chinese = language{
 	overKeys: phrase{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
 	autoKeys: phrase{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
 	replayKeys: phrase{
-		"左右键 单步   p 播放或暂停\n+ 加速   - 减速   q 退出\n上键 开头   下键 结尾",
+		"左右键 单步  上下键 开头或结尾\np 播放或暂停  +/- 速度  q 退出",
 		"a/d单步 p播放 q退出\nw/s首尾 +/-速度",
 	},
 
