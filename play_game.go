@@ -22,12 +22,13 @@ type session struct {
 	words      *language
 	onTerminal bool // where a player expects the game to be saved
 
-	asking     key  // the key that waits for a y
-	thinking   bool // a hint is wanted
-	hint       key
-	winShownAt int // the move at which a frame first showed the win, as frames may be skipped
-	notice     string
-	noticeKeys int // how many more keys the notice stays for
+	asking      key  // the key that waits for a y
+	thinking    bool // a hint is wanted
+	hint        key
+	earlierBest int // of the games that n has replaced, which may not be in the scores
+	winShownAt  int // the move at which a frame first showed the win, as frames may be skipped
+	notice      string
+	noticeKeys  int // how many more keys the notice stays for
 }
 
 // playGame runs the store's game, and then says whatever is left to say.
@@ -171,13 +172,20 @@ func (s *session) askFirstIf(atStake bool, k key) {
 func (s *session) confirm(reply key) {
 	switch {
 	case reply == keyYes && s.asking == keyNew:
-		s.store.restart(rand.Uint32())
-		s.forgetHint()
+		s.startNewGame()
 	case reply == keyYes && s.asking == keyAuto:
 		s.running = true
 		s.adviser.consider(s.game)
 	}
 	s.asking = keyNone
+}
+
+func (s *session) startNewGame() {
+	if r := s.game.result(); r.counts() {
+		s.earlierBest = max(s.earlierBest, r.score)
+	}
+	s.store.restart(rand.Uint32())
+	s.forgetHint()
 }
 
 func (s *session) moveOrUndo(k key) {
@@ -236,7 +244,7 @@ func (s *session) tick() error {
 func (s *session) view() view {
 	g, st := s.game, s.store
 	v := s.playback.view()
-	v.best = max(st.scores.of(g.rules).best(), g.result().score)
+	v.best = max(st.records.scores.of(g.rules).best(), s.earlierBest, g.result().score)
 	v.helped = g.helped
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr

@@ -1,32 +1,25 @@
 package main
 
 import (
+	"cmp"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-// A store is a game, and all that is kept of it on disk: its file, the game
-// that it replaced, the scores and the best game. Whatever cannot be written
-// stays due, and play goes on.
+// A store is a game, and all that is kept of it on disk: its file, the game that
+// it replaced, and the records. Whatever cannot be written stays due, and play
+// goes on.
 type store struct {
 	game     *game
 	file     *gameFile // nil if the game has none
 	filed    int       // how many of the game's keys the file has been given
 	saveErr  error     // why the disk is behind the game
-	replaced []replacedGame
+	replaced [][]byte  // the texts that are due to be written as the old game
 	troubles troubleList
 
-	scored    bool       // the game is the state folder's, so it enters the scores
-	scores    scoreTable // as last read, with this process's games added
-	scoresDue []entry
-	bestKept  int // the best file's score, as far as it is known, which saves reading it at each n
-}
-
-// A replacedGame is one that has yet to be written as the old game.
-type replacedGame struct {
-	text []byte
-	result
+	scored  bool // the game is the state folder's, so it enters the records
+	records records
 }
 
 // openNamed resumes the game in a file that the user named, or starts the file
@@ -39,7 +32,7 @@ func (s *store) openNamed(path string, accept func(setup) error) error {
 	}
 	dir.lock()
 	defer dir.unlock()
-	g, text, err := loadGame(dir, name, nil)
+	g, text, err := loadAnyGame(dir, name)
 	if g != nil {
 		err = accept(g.setup)
 	}
@@ -62,16 +55,19 @@ func (s *store) openScored() error {
 	}
 	dir.lock()
 	defer dir.unlock()
+	rules := s.game.rules
 	dir.clearTemporary(scoresName)
-	dir.clearTemporary(s.game.rules.name + bestSuffix)
-	s.mergeScores(dir)
-	name := s.game.rules.name + gameSuffix
-	g, text, err := loadGame(dir, name, &s.game.rules)
-	if err := s.troubles.setAsideIfDamaged(dir, name, err); err != nil {
-		return err
+	dir.clearTemporary(rules.name + bestSuffix)
+	scoresErr := s.records.read(dir, &s.troubles)
+	name := rules.name + gameSuffix
+	g, text, err := loadGame(dir, name, rules)
+	if err = s.troubles.setAsideIfDamaged(dir, name, err); err == nil {
+		err = s.adopt(dir, name, text, g)
 	}
-	err = s.adopt(dir, name, text, g)
 	s.scored = s.file != nil
+	s.enterScore() // in case its last process was killed
+	writeErr := s.records.write(dir, rules, &s.troubles)
+	s.troubles.note(cmp.Or(scoresErr, writeErr))
 	return err
 }
 
@@ -104,7 +100,7 @@ func (s *store) rewrite() {
 // peekAtScores gives a game that will not enter them a best score to show.
 func (s *store) peekAtScores() {
 	if dir, err := openState(); err == nil {
-		s.scores, _ = loadScores(dir) // a game that counts will report any fault
+		s.records.scores, _ = loadScores(dir) // a game that counts will report any fault
 	}
 }
 
@@ -130,16 +126,13 @@ func (s *store) save() (ours bool) {
 	case fileGone:
 		s.file.mustReplace = true
 	}
-	if len(s.scoresDue) > 0 {
-		s.mergeScores(dir)
-	}
+	s.troubles.note(s.records.write(dir, s.game.rules, &s.troubles))
 	s.saveErr = s.flush()
 	return true
 }
 
-// flush writes a replaced game before the new one, so that a kill between the
-// two loses neither.
-func (s *store) flush() error {
+// updateText adds the latest keys to what the file should hold.
+func (s *store) updateText() {
 	const nearlyFull = maxFileSize - 4096
 	f := s.file
 	f.text = append(f.text, s.game.keys[s.filed:]...)
@@ -148,76 +141,48 @@ func (s *store) flush() error {
 	if growing && len(f.text) > nearlyFull {
 		s.rewrite()
 	}
-	for ; len(s.replaced) > 0; s.replaced = s.replaced[1:] {
-		if err := s.keepIfBest(s.replaced[0]); err != nil {
-			return err
-		}
-		if err := f.dir.replace(f.name+oldSuffix, s.replaced[0].text, f.name); err != nil {
-			return err
-		}
-	}
-	return f.flush()
 }
 
-// keepIfBest goes by the game in the best file, not by the scores, which may
-// have been lost.
-func (s *store) keepIfBest(old replacedGame) error {
-	if !s.scored || old.moves == 0 || old.score <= s.bestKept {
-		return nil
+// flush writes a replaced game before the new one, so that a kill between the
+// two loses neither.
+func (s *store) flush() error {
+	f := s.file
+	for len(s.replaced) > 0 {
+		if err := f.dir.replace(f.name+oldSuffix, s.replaced[0], f.name); err != nil {
+			return err
+		}
+		s.replaced = s.replaced[1:]
 	}
-	dir, name := s.file.dir, s.game.rules.name+bestSuffix
-	best, _, err := loadGame(dir, name, &s.game.rules)
-	if err := s.troubles.setAsideIfDamaged(dir, name, err); err != nil {
-		s.troubles.note(err)
-		return nil // it may never be readable, and the new game must not wait for it
-	}
-	if best != nil && best.result().score >= old.score {
-		s.bestKept = best.result().score
-		return nil
-	}
-	return dir.replace(name, old.text, name)
+	s.updateText()
+	return f.flush()
 }
 
 // restart replaces the game with a new one under the same rules.
 func (s *store) restart(seed uint32) {
 	s.enterScore()
-	old := *s.game
-	s.game.reset(setup{rules: old.rules, seed: seed})
-	if s.file == nil {
-		return
+	if s.file != nil && s.worthKeeping() {
+		s.updateText()
+		s.replaced = append(s.replaced, s.file.text)
 	}
-	// A mere deal does not push out an earlier game: n twice loses nothing.
-	mereDeal := old.dealt() && old.keysPlayed() == 0
+	s.game.reset(setup{rules: s.game.rules, seed: seed})
+	if s.file != nil {
+		s.rewrite()
+	}
+}
+
+// worthKeeping reports whether the game should become the old one. A mere deal
+// does not push out an earlier game, so that pressing n twice loses nothing.
+func (s *store) worthKeeping() bool {
+	mereDeal := s.game.dealt() && s.game.keysPlayed() == 0
 	_, err := s.file.dir.stat(s.file.name + oldSuffix)
 	noneKept := err == unix.ENOENT && len(s.replaced) == 0
-	if !mereDeal || noneKept {
-		s.replaced = append(s.replaced, replacedGame{s.file.text, old.result()})
-	}
-	s.rewrite()
+	return !mereDeal || noneKept
 }
 
-// enterScore enters the game as it counts now. save writes the entry.
+// enterScore enters the game in the records as it counts now. save writes them.
 func (s *store) enterScore() {
-	if e := newEntry(s.game, time.Now()); s.scores.add(e) && s.scored {
-		s.scoresDue = append(s.scoresDue, e)
-	}
-}
-
-// mergeScores reads the scores, to which others may have added, and writes them
-// with the entries that are due.
-func (s *store) mergeScores(dir *folder) {
-	table, err := loadScores(dir)
-	err = s.troubles.setAsideIfDamaged(dir, scoresName, err)
-	for _, e := range s.scoresDue {
-		table.add(e)
-	}
-	if err == nil && len(s.scoresDue) > 0 {
-		err = dir.replace(scoresName, table.format(), scoresName)
-	}
-	s.scores = table
-	if err == nil {
-		s.scoresDue = nil
-	} else {
-		s.troubles.note(err)
+	if s.scored {
+		s.updateText()
+		s.records.enter(newEntry(s.game, time.Now()), s.file.text)
 	}
 }

@@ -16,15 +16,21 @@ const (
 	scoresName = "scores"
 )
 
-// loadGame returns no game for a file that is missing or blank. If the file's
-// name promises some rules, its game must have them.
-func loadGame(dir *folder, name string, promised *rules) (g *game, text string, err error) {
+// loadAnyGame returns no game for a file that is missing or blank.
+func loadAnyGame(dir *folder, name string) (g *game, text string, err error) {
 	text, err = dir.read(name)
 	if err == nil {
 		g, err = parseGame(dir.prefix+name, text)
 	}
-	if g != nil && promised != nil && g.rules != *promised {
-		return nil, "", dir.blame(name+":2", damage("it has the rules "+g.rules.name))
+	return g, text, err
+}
+
+// loadGame is loadAnyGame for a file of the state folder, whose name promises some rules.
+func loadGame(dir *folder, name string, promised rules) (g *game, text string, err error) {
+	g, text, err = loadAnyGame(dir, name)
+	if g != nil && g.rules != promised {
+		const rulesLine = ":2"
+		return nil, "", dir.blame(name+rulesLine, damage("it has the rules "+g.rules.name))
 	}
 	return g, text, err
 }
@@ -83,7 +89,7 @@ func loadStandings(of []rules) (standings []standing, firstErr error) {
 	table, firstErr := loadScores(dir)
 	for _, r := range of {
 		name := r.name + gameSuffix
-		g, _, err := loadGame(dir, name, &r)
+		g, _, err := loadGame(dir, name, r)
 		firstErr = cmp.Or(firstErr, err)
 		if info, err := dir.stat(name); err == nil && g != nil {
 			lastPlayed := time.Unix(info.Mtim.Unix())
