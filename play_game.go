@@ -47,7 +47,7 @@ func playGame(st *store, effort int, p presentation) error {
 
 	st.enterScore()
 	if st.save() {
-		_ = output([]byte(s.words.farewell(s.game))) // after a hang-up no one is there
+		s.sayFarewell()
 	} else if playErr == errQuit {
 		warn(s.takenOver().Error())
 	}
@@ -58,6 +58,14 @@ func playGame(st *store, effort int, p presentation) error {
 		warn(message)
 	}
 	return playErr
+}
+
+func (s *session) sayFarewell() {
+	text := s.words.farewell(s.game)
+	if p := s.store.placing(); p.place > 0 {
+		text += p.into(s.words.placed) + "\n"
+	}
+	_ = output([]byte(text)) // after a hang-up no one is there
 }
 
 // save writes what has changed. It fails only if the game is no longer ours.
@@ -244,7 +252,9 @@ func (s *session) tick() error {
 func (s *session) view() view {
 	g, st := s.game, s.store
 	v := s.playback.view()
-	v.best = max(st.records.scores.of(g.rules).best(), s.earlierBest, g.result().score)
+	v.best = max(st.ranking().best(), s.earlierBest, g.result().score)
+	v.newBest = st.holdsRecord()
+	v.placing = st.placing()
 	v.helped = g.helped
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr

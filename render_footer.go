@@ -47,6 +47,9 @@ func drawStatus(c *canvas, v *view, y int, cramped bool) int {
 		}
 	case statusOver:
 		text = words.over
+		if v.placing.place > 0 {
+			text = v.placing.into(words.overPlaced.form(cramped))
+		}
 	case statusHint:
 		text = words.thinking
 		if d, known := v.hint.direction(); known && !v.thinking {

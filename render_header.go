@@ -17,6 +17,9 @@ func drawHeader(c *canvas, v *view, l layout) {
 	}
 	upper, lower := headerRow{c, 0, left, right}, headerRow{c, 1, left, right}
 	best, bestStyle := words.best+decimal(v.best), plain
+	if v.newBest && c.fullScreen {
+		best, bestStyle = words.newBest+decimal(v.best), bold
+	}
 	if v.replaying {
 		best = words.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
 	}

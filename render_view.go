@@ -8,6 +8,8 @@ type view struct {
 	rules               string
 	score, points, best int
 	helped, unsaved     bool
+	newBest             bool // the best score is this game's, and beats all the others
+	placing             placing
 
 	asking   key // the key that waits for a y
 	over     bool

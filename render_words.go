@@ -1,20 +1,23 @@
 package main
 
+import "strings"
+
 // A language is the text of the screen. The causes of errors are in English
 // only, as the system's are.
 type language struct {
 	code, name string // as in a locale, and in English
 
 	// The header and the farewell.
-	score, best, replay, largest, seed string
-	comma, helped, notSaved            string
+	score, best, newBest, replay string
+	largest, seed, placed        string
+	comma, helped, notSaved      string
 
 	// The status.
 	askNew, askAuto           string
 	over, win, thinking, hint string
 	directions                [directions]string
 	move, undo, autoplaySpeed string
-	replaySpeed               phrase
+	overPlaced, replaySpeed   phrase
 
 	// The keys, in two lines of 35 columns or of 20.
 	playKeys, overKeys, autoKeys, replayKeys phrase
@@ -26,6 +29,16 @@ type language struct {
 	// The scores.
 	scoreColumns       []string
 	underWay, noScores string
+}
+
+// A placing is a game's place in the scores, and the score that counts there.
+// Its zero value is no place.
+type placing struct{ place, score int }
+
+// into puts the placing into a text that has "PLACE" and "SCORE" for it.
+func (p placing) into(text string) string {
+	text = strings.Replace(text, "PLACE", decimal(p.place), 1)
+	return strings.Replace(text, "SCORE", decimal(p.score), 1)
 }
 
 // A phrase has a short form for a narrow window.
@@ -45,9 +58,11 @@ var english = language{
 
 	score:    "Score ",
 	best:     "Best ",
+	newBest:  "New best ",
 	replay:   "Replay ",
 	largest:  "largest tile ",
 	seed:     "seed ",
+	placed:   "Place PLACE in the scores, with SCORE points",
 	comma:    ", ",
 	helped:   "helped",
 	notSaved: "not saved",
@@ -55,6 +70,7 @@ var english = language{
 	askNew:        "New game? y/n",
 	askAuto:       "Autoplay? y/n  Scoring stops here.",
 	over:          "Game over",
+	overPlaced:    phrase{"Game over: #PLACE with SCORE points", "Game over #PLACE SCORE"},
 	win:           "You win!",
 	thinking:      "Thinking...",
 	hint:          "Hint: ",
@@ -92,9 +108,11 @@ var chinese = language{
 
 	score:    "得分 ",
 	best:     "最高 ",
+	newBest:  "新纪录 ",
 	replay:   "回放 ",
 	largest:  "最大方块 ",
 	seed:     "种子 ",
+	placed:   "排行榜第 PLACE 名，SCORE 分",
 	comma:    "，",
 	helped:   "已求助",
 	notSaved: "未保存",
@@ -102,6 +120,7 @@ var chinese = language{
 	askNew:        "开始新局？y/n",
 	askAuto:       "自动游戏？y/n  之后的得分不计入成绩",
 	over:          "游戏结束",
+	overPlaced:    phrase{"游戏结束，第 PLACE 名，SCORE 分", "游戏结束 #PLACE SCORE"},
 	win:           "你赢了！",
 	thinking:      "思考中...",
 	hint:          "提示：",
@@ -141,7 +160,7 @@ func languageLists() (codes, names []string) {
 	return codes, names
 }
 
-// farewell is the one line that a game leaves in the scrollback.
+// farewell is the line that a game leaves in the scrollback.
 func (l *language) farewell(g *game) string {
 	return l.score + decimal(g.score) + l.comma + l.largest + decimal(g.board.largest()) +
 		l.comma + l.seed + decimal(g.seed) + "\n"

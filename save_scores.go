@@ -47,6 +47,14 @@ func (r ranking) best() int {
 	return r[0].score
 }
 
+// bestBesides is the best score of the games other than the one with this seed.
+func (r ranking) bestBesides(seed uint32) int {
+	if r.find(seed) == 0 {
+		return r[1:].best()
+	}
+	return r.best()
+}
+
 // A scoreTable has a ranking for each rule set, in the order of ruleSets.
 type scoreTable [len(ruleSets)]ranking
 
