@@ -77,9 +77,10 @@ func openStore(o *options) (*store, error) {
 		}
 	}
 	switch {
-	case o.has("--no-save") || !onTerminal(): // the state folder is not even read
+	case o.has("--no-save") || !onTerminal():
+		st.secluded = true
 	case o.has("--save") || o.has("--seed") || o.has("--board"):
-		st.peekAtScores()
+		_ = st.readScores() // for the best score; a game that counts will report any fault
 	default:
 		st.saveErr = st.openScored()
 	}

@@ -82,7 +82,8 @@ func helpText() string {
 Each rule set has its own saved game, which resumes. A game from --seed or
 --board is kept only with --save, and does not enter the scores.
 
-Keys: arrows, wasd or ijkl move; u undo; n new game; q quit;
-? hint; p autoplay, + faster, - slower. More in: man 6 2048
+Keys: arrows, wasd or ijkl move; u undo; n new game; t scores; q quit;
+? hint; p autoplay, + faster, - slower. Hints and undo are free, but points
+made after autoplay do not enter the scores. More in: man 6 2048
 `
 }

@@ -20,13 +20,15 @@ type session struct {
 	store      *store
 	adviser    adviser
 	words      *language
+	fullScreen bool
 	onTerminal bool // where a player expects the game to be saved
 
 	asking      key  // the key that waits for a y
 	thinking    bool // a hint is wanted
 	hint        key
-	earlierBest int // of the games that n has replaced, which may not be in the scores
-	winShownAt  int // the move at which a frame first showed the win, as frames may be skipped
+	scores      *scoreSheet // while they are on the screen
+	earlierBest int         // of the games that n has replaced, which may not be in the scores
+	winShownAt  int         // the move at which a frame first showed the win, as frames may be skipped
 	notice      string
 	noticeKeys  int // how many more keys the notice stays for
 }
@@ -37,6 +39,7 @@ func playGame(st *store, effort int, p presentation) error {
 		playback:   playback{game: st.game, speed: defaultSpeed},
 		store:      st,
 		words:      p.words,
+		fullScreen: p.fullScreen,
 		onTerminal: onTerminal(),
 	}
 	s.announceTroubles()
@@ -114,6 +117,11 @@ func (s *session) press(k key) error {
 		s.confirm(k)
 	case k == keyQuit:
 		return errQuit
+	case s.scores != nil:
+		s.scores = nil // the key only goes back
+	case k == keyScores && s.fullScreen:
+		s.running = false
+		s.scores = newScoreSheet(s.store)
 	default:
 		s.obey(k)
 	}
@@ -263,11 +271,12 @@ func (s *session) view() view {
 	v.thinking = s.thinking
 	v.hint = s.hint
 	v.notice = s.notice
+	v.scores = s.scores
 	return v
 }
 
 func (s *session) drawn() {
-	if v := s.view(); v.status() == statusWin {
+	if v := s.view(); v.status() == statusWin && v.scores == nil {
 		s.winShownAt = min(s.winShownAt, len(s.game.history))
 	}
 }

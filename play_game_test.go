@@ -147,3 +147,19 @@ func TestANewGameForgetsTheHint(t *testing.T) {
 	wantEqual(t, "the hint after n", after(t, s, "n").hint, keyNone)
 	wantEqual(t, "the advice after n", s.adviser.advice(), keyNone)
 }
+
+func TestPlainFramesHaveNoScoresMergesOrNewBest(t *testing.T) {
+	u := newUser(t, "TERM=dumb")
+	u.plant("")
+	writeFile(t, u.state("scores"), "2048 scores 1\noriginal 2 2 1 0 2026-01-01 7")
+	out := u.play().send("taq").wantExit(0).output()
+	wantEqual(t, "frames", strings.Count(out, "q quit"), 2)
+	wantText(t, out, " Score 4 +4                  Best 4\r\n", "|   4    |", "p auto  q quit")
+}
+
+func TestTheScoresStopAutoplay(t *testing.T) {
+	s := testSession(seed42)
+	s.fullScreen, s.store.secluded = true, true
+	wantEqual(t, "the speed after p", after(t, s, "p").speed, defaultSpeed)
+	wantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
+}

@@ -9,6 +9,10 @@ func render(c *canvas, v *view) {
 	}
 	l := largestLayout(c)
 	drawHeader(c, v, l)
+	if v.scores != nil {
+		drawScores(c, v.scores, l)
+		return
+	}
 	if c.hasPanel() {
 		drawPanel(c, l)
 	} else if c.colors == 0 {

@@ -5,7 +5,7 @@ package main
 func drawFooter(c *canvas, v *view, l layout) {
 	top := headerRows + l.height()
 	spareRows := c.height - top - footerRows
-	cramped := l.pitch < fullPitch || spareRows < 0
+	cramped := l.narrow() || spareRows < 0
 	if c.fullScreen && spareRows > 0 && v.saveErr == nil && v.notice == "" {
 		top++ // sets the status off from the board
 	}

@@ -12,7 +12,7 @@ type headerRow struct {
 func drawHeader(c *canvas, v *view, l layout) {
 	words := &c.words
 	left, right := l.edges()
-	if l.pitch < fullPitch {
+	if l.narrow() {
 		left, right = 0, c.width
 	}
 	upper, lower := headerRow{c, 0, left, right}, headerRow{c, 1, left, right}
@@ -24,7 +24,7 @@ func drawHeader(c *canvas, v *view, l layout) {
 		best = words.replay + decimal(v.replayed) + "/" + decimal(v.replayLength)
 	}
 	lower.putLeft(plain, words.score+decimal(v.score))
-	if l.pitch == fullPitch {
+	if !l.narrow() {
 		remarks := v.rules
 		if v.helped {
 			remarks = remarks + words.comma + words.helped

@@ -22,6 +22,9 @@ type layout struct {
 	margin                int // columns of panel on each side of the tiles
 }
 
+func (l layout) narrow() bool   { return l.pitch < fullPitch }
+func (l layout) columnGap() int { return l.pitch - l.tileWidth }
+
 // width is that of the tiles, without the border.
 func (l layout) width() int { return (side-1)*l.pitch + l.tileWidth }
 
@@ -56,7 +59,7 @@ func largestLayout(c *canvas) layout {
 	}
 	l.left = max(c.indent(l.width()), l.border)
 	if c.hasPanel() && l.border > 0 {
-		l.margin = min(l.pitch-l.tileWidth, l.left)
+		l.margin = min(l.columnGap(), l.left)
 	}
 	return l
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -41,14 +40,11 @@ type span struct {
 }
 
 func newScreen(words *language, d display, fullScreen, vi bool) *screen {
-	s := &screen{canvas: canvas{display: d, words: *words, fullScreen: fullScreen}}
-	if vi {
-		s.words.playKeys.long = strings.Replace(words.playKeys.long, moveLetters, "hjkl", 1)
-	}
 	if !fullScreen {
-		s.display = display{}
+		d = display{}
 	}
-	return s
+	c := canvas{display: d, words: words.withKeys(vi, fullScreen), fullScreen: fullScreen}
+	return &screen{canvas: c}
 }
 
 // resize also makes the next frame a full one.

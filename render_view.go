@@ -24,6 +24,8 @@ type view struct {
 
 	notice  string
 	saveErr error
+
+	scores *scoreSheet // if there is one, it hides all but the header
 }
 
 // A status is the kind of message that stands under the board.

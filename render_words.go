@@ -19,8 +19,9 @@ type language struct {
 	move, undo, autoplaySpeed string
 	overPlaced, replaySpeed   phrase
 
-	// The keys, in two lines of 35 columns or of 20.
-	playKeys, overKeys, autoKeys, replayKeys phrase
+	// The keys, in two lines of 35 columns or of 20. LETTERS stands for those that move.
+	playKeys, overKeys, autoKeys, replayKeys, backKeys phrase
+	scoresKey                                          string // the part of those that plain frames leave out
 
 	// What can go wrong.
 	notBeingSaved, scoresNotSaved, movedAside string
@@ -81,15 +82,17 @@ var english = language{
 	replaySpeed:   phrase{"Replay, speed ", "Speed "},
 
 	playKeys: phrase{
-		"arrows, wasd or ijkl move   u undo\n? hint   p auto   n new   q quit",
-		"u undo n new q quit\n? hint p auto",
+		"arrows or LETTERS move  u undo  n new\n? hint  p auto  t scores  q quit",
+		"u undo n new q quit\n? hint p auto t top",
 	},
-	overKeys: phrase{"u undo   n new   q quit", "u undo n new q quit"},
-	autoKeys: phrase{"p stop   + faster   - slower", "p stop +/- speed"},
+	overKeys: phrase{"u undo  n new  t scores  q quit", "u undo n new q quit\nt scores"},
+	autoKeys: phrase{"p stop  + faster  - slower", "p stop +/- speed"},
 	replayKeys: phrase{
 		"left/right step  up/down start/end\np play or pause  +/- speed  q quit",
 		"a/d step p play q\nw/s jump +/- speed",
 	},
+	backKeys:  phrase{"any key goes back  q quit", "any key back  q quit"},
+	scoresKey: "t scores  ",
 
 	notBeingSaved:  "Game not being saved",
 	scoresNotSaved: "Scores not saved: ",
@@ -131,15 +134,17 @@ var chinese = language{
 	replaySpeed:   phrase{"回放，速度 ", "速度 "},
 
 	playKeys: phrase{
-		"方向键、wasd 或 ijkl 移动   u 撤销\n? 提示   p 自动   n 新局   q 退出",
-		"u撤销 n新局 q退出\n?提示 p自动",
+		"方向键或 LETTERS 移动  u 撤销  n 新局\n? 提示  p 自动  t 排行  q 退出",
+		"u撤销 n新局 q退出\n?提示 p自动 t排行",
 	},
-	overKeys: phrase{"u 撤销   n 新局   q 退出", "u撤销 n新局 q退出"},
-	autoKeys: phrase{"p 停止   + 加速   - 减速", "p停止 +加速 -减速"},
+	overKeys: phrase{"u 撤销  n 新局  t 排行  q 退出", "u撤销 n新局 q退出\nt排行"},
+	autoKeys: phrase{"p 停止  + 加速  - 减速", "p停止 +加速 -减速"},
 	replayKeys: phrase{
 		"左右键 单步  上下键 开头或结尾\np 播放或暂停  +/- 速度  q 退出",
 		"a/d单步 p播放 q退出\nw/s首尾 +/-速度",
 	},
+	backKeys:  phrase{"按任意键返回  q 退出", "任意键返回 q退出"},
+	scoresKey: "t 排行  ",
 
 	notBeingSaved:  "游戏未保存",
 	scoresNotSaved: "排行榜未保存：",
@@ -158,6 +163,20 @@ func languageLists() (codes, names []string) {
 		codes, names = append(codes, l.code), append(names, l.name)
 	}
 	return codes, names
+}
+
+// withKeys returns the language with help for just the keys that are at work.
+func (l language) withKeys(vi, fullScreen bool) language {
+	letters := "wasd"
+	if vi {
+		letters = "hjkl"
+	}
+	l.playKeys.long = strings.Replace(l.playKeys.long, "LETTERS", letters, 1)
+	if !fullScreen {
+		l.playKeys.long = strings.Replace(l.playKeys.long, l.scoresKey, "", 1)
+		l.overKeys.long = strings.Replace(l.overKeys.long, l.scoresKey, "", 1)
+	}
+	return l
 }
 
 // farewell is the line that a game leaves in the scrollback.

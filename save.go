@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,9 +19,12 @@ type store struct {
 	replaced [][]byte  // the texts that are due to be written as the old game
 	troubles troubleList
 
-	scored  bool // the game is the state folder's, so it enters the records
-	records records
+	scored   bool // the game is the state folder's, so it enters the records
+	secluded bool // not even the scores may be read
+	records  records
 }
+
+var errSecluded = errors.New("with --no-save, the scores are not read")
 
 // openNamed resumes the game in a file that the user named, or starts the file
 // with the store's own. accept may refuse the file's game. Any fault but a lack
@@ -97,11 +101,23 @@ func (s *store) rewrite() {
 	s.filed = len(s.game.keys)
 }
 
-// peekAtScores gives a game that will not enter them a best score to show.
-func (s *store) peekAtScores() {
-	if dir, err := openState(); err == nil {
-		s.records.scores, _ = loadScores(dir) // a game that counts will report any fault
+// readScores reads the scores afresh, and changes no file.
+func (s *store) readScores() error {
+	if s.secluded {
+		return errSecluded
 	}
+	dir, err := openState()
+	if errors.Is(err, unix.ENOENT) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer dir.close()
+	table, err := loadScores(dir)
+	if err == nil {
+		s.records.setScores(table)
+	}
+	return err
 }
 
 func (s *store) path() string { return s.file.dir.prefix + s.file.name }

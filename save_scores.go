@@ -35,6 +35,28 @@ func (e entry) fields() []string {
 // scores, the earlier stays ahead.
 type ranking []entry
 
+// add enters a game, and reports whether that changed the ranking. A game has one
+// entry, which never goes down.
+func (r *ranking) add(e entry) (changed bool) {
+	if !e.counts() {
+		return false
+	}
+	games := *r
+	if i := games.find(e.seed); i >= 0 {
+		if old := games[i]; old.score > e.score || old.result == e.result {
+			return false
+		}
+		games = slices.Delete(games, i, i+1)
+	}
+	index := 0
+	for index < len(games) && games[index].score >= e.score {
+		index++
+	}
+	games = slices.Insert(games, index, e)
+	*r = games[:min(len(games), keptScores)]
+	return index < keptScores
+}
+
 // find returns the index of the game with this seed, or -1.
 func (r ranking) find(seed uint32) int {
 	return slices.IndexFunc(r, func(e entry) bool { return e.seed == seed })
@@ -60,27 +82,7 @@ type scoreTable [len(ruleSets)]ranking
 
 func (t *scoreTable) of(r rules) *ranking { return &t[slices.Index(ruleSets[:], r)] }
 
-// add enters a game, and reports whether that changed the table. A game has one
-// entry, which never goes down.
-func (t *scoreTable) add(e entry) (changed bool) {
-	if !e.counts() {
-		return false
-	}
-	games := *t.of(e.rules)
-	if i := games.find(e.seed); i >= 0 {
-		if old := games[i]; old.score > e.score || old.result == e.result {
-			return false
-		}
-		games = slices.Delete(games, i, i+1)
-	}
-	index := 0
-	for index < len(games) && games[index].score >= e.score {
-		index++
-	}
-	games = slices.Insert(games, index, e)
-	*t.of(e.rules) = games[:min(len(games), keptScores)]
-	return index < keptScores
-}
+func (t *scoreTable) add(e entry) (changed bool) { return t.of(e.rules).add(e) }
 
 func (t *scoreTable) format() []byte {
 	out := []byte(signature("scores") + "\n# rules score largest moves undos date seed\n")
