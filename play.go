@@ -47,12 +47,12 @@ func runLoop(t *terminal, a activity, p presentation) {
 	}
 }
 
-// turn does the one thing that is most urgent. Ticks come after frames, so each
-// automatic move waits until the one before it has been drawn.
+// turn does the one thing that is most urgent. An automatic move waits until the
+// one before it has been drawn, and until its own frame can go.
 func (l *loop) turn() {
 	now := time.Now()
 	hold := l.pacer.hold(now)
-	untilTick := l.activity.untilTick(l.pacer.blind())
+	untilTick := max(l.activity.untilTick(l.pacer.blind()), hold)
 	switch {
 	case len(l.unread) > 0:
 		l.press(l.decoder.feed(l.readByte()))

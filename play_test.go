@@ -34,6 +34,9 @@ func (p *pty) loseAnswers() *pty {
 	return p
 }
 
+// answerLastQuery counts on the numbers not having come round again.
+func (p *pty) answerLastQuery() { p.send(fmt.Sprintf("\x1b[2;%dR", p.queries())) }
+
 // typeEvery types keys with a pause before each.
 func (p *pty) typeEvery(pause time.Duration, keys string) *pty {
 	for _, k := range keys {
@@ -136,7 +139,7 @@ func TestTheWatchdogWaitsForAnswers(t *testing.T) {
 	j.watch(link{}).loseAnswers().send("j").awaitQueries(3)
 	j.terminate()
 	time.Sleep(exitPatience + 300*time.Millisecond)
-	j.send(fmt.Sprintf("\x1b[2;%dR", j.queries()))
+	j.answerLastQuery()
 	wantEqual(t, "left for the shell", j.leftForTheShell(), "")
 }
 
@@ -192,4 +195,14 @@ func TestATinyWindowsAnswersAreUnderstood(t *testing.T) {
 		}
 		p.send("q").wantExit(0)
 	}
+}
+
+func TestAutoplayMakesNoMoveThatItCannotShow(t *testing.T) {
+	t.Parallel()
+	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers().send("p").see("speed")
+	time.Sleep(firstProbeDelay / 4)
+	shown := boardIn(p.text())
+	p.send("p").answerLastQuery()
+	eventually(t, func() bool { return !strings.Contains(p.text(), "speed") }, p.text)
+	wantEqual(t, "the board that it stopped on", boardIn(p.text()), shown)
 }
