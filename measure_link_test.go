@@ -38,6 +38,7 @@ func linkRows() []linkRow {
 	for _, row := range []linkRow{
 		{name: "9,600 bit/s", link: link{bitsPerSecond: 9600}},
 		{name: "Quick, then 9,600 bit/s", link: link{bitsPerSecond: 9600, quickUntilStall: true}},
+		{name: "The same, with a 300 ms round trip", link: link{bitsPerSecond: 9600, quickUntilStall: true, roundTrip: far.roundTrip}},
 		{name: "4,800 bit/s", link: link{bitsPerSecond: 4800}},
 	} {
 		for _, row.stallFor = range []time.Duration{10 * seconds, 40 * seconds} {

@@ -16,7 +16,9 @@ const (
 	askPosition  = "\x1b[6n"
 	queryNumbers = 16 // then they start again
 
-	maxUnanswered   = 4
+	// So many frames may be unanswered, on a short round trip and on a long one.
+	unansweredIfNear, unansweredIfFar = 2, 4
+
 	lateness        = 50 * time.Millisecond // past the quickest answer
 	firstProbeDelay = 2 * time.Second
 
@@ -58,7 +60,13 @@ func (p *pacer) busy(now time.Time) bool {
 		return false
 	}
 	overdue := now.Sub(p.unanswered[0].sent) > p.quickest+lateness
-	return !p.heard || p.late || overdue || len(p.unanswered) >= maxUnanswered
+	return !p.heard || p.late || overdue || len(p.unanswered) >= p.mostUnanswered()
+}
+
+// mostUnanswered limits the frames on their way. A stall leaves that many full
+// frames to get through, so only a long round trip is given more than two.
+func (p *pacer) mostUnanswered() int {
+	return min(unansweredIfNear+int(p.quickest/lateness), unansweredIfFar)
 }
 
 // untilQuery returns how long the next query has to wait, unless an answer comes first.

@@ -120,7 +120,7 @@ func (s *simulation) endure(keysASecond float64) {
 
 func (s *simulation) wantShortQueue(t *testing.T) {
 	const mostProbes = 6 // that doubling leaves room for in three stalls
-	if len(s.frames) > maxUnanswered+mostProbes {
+	if len(s.frames) > unansweredIfFar+mostProbes {
 		t.Errorf("%d frames are queued", len(s.frames))
 	}
 }

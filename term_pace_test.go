@@ -54,6 +54,7 @@ func TestPacingRule(t *testing.T) {
 		{"a first answer can turn out to have been late", "0 ask 1, 300 answer 1, 300 ask 2, 301 held, 549 answer 2, 549 diff"},
 		{"a stray answer is ignored", "0 answer 1, 0 ask 1, 1 answer 2, 1 ask 0"},
 		{"four frames may be unanswered", start + "300 ask 3, 310 ask 4, 320 ask 5, 330 free, 330 full, 330 ask 6, 340 held, 600 answer 3, 600 free"},
+		{"two, on a short round trip", "0 ask 1, 9 answer 1, 9 ask 2, 18 answer 2, 18 ask 3, 18 free, 18 ask 4, 18 held"},
 		{"50 ms over is not late", start + "300 ask 3, 650 free, 650 answer 3, 650 full"},
 		{"an overdue answer holds frames", start + "300 ask 3, 651 held"},
 		{"one diff at a time while late", start + "300 ask 3, 651 answer 3, 651 free, 651 diff, 651 ask 4, 652 held"},
