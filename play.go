@@ -58,6 +58,8 @@ func (l *loop) turn() {
 		l.press(l.decoder.feed(l.readByte()))
 	case l.disturbed:
 		l.fitWindow()
+	case l.stale && l.fullScreen && hasInput(stdin): // one frame will do for all of it
+		l.wait(0)
 	case l.stale && hold > 0:
 		l.wait(hold)
 	case l.stale && l.fullScreen && !hasRoom(stdout, 0):

@@ -164,6 +164,25 @@ func TestLeavingDoesNotWaitInVain(t *testing.T) {
 	}
 }
 
+func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
+	for _, way := range []string{"q", "\x03", "\x1a"} {
+		t.Run(strconv.Quote(way), func(t *testing.T) {
+			t.Parallel()
+			j := openPTY(t, 80, 24).launchJob()
+			j.mute.Store(true)
+			j.watch(link{}).see("q quit")
+			time.Sleep(firstAnswerPatience)
+			j.send(way + "ls")
+			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
+		})
+	}
+}
+
+func TestKeysThatComeTogetherGetOneFrame(t *testing.T) {
+	p := newUser(t).play("--seed", "42").send("jkl\x1b[A").seeBoard(played(seed42, "jkli"))
+	wantEqual(t, "frames, with the first", p.fullFrames(), 2)
+}
+
 func TestATerminalThatNeverAnswersGetsDiffs(t *testing.T) {
 	t.Parallel()
 	p := openPTY(t, 80, 24)

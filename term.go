@@ -170,11 +170,15 @@ func (t *terminal) close(err error) {
 }
 
 func (t *terminal) read() {
-	n, err := unix.Read(stdin, t.buffer[:])
+	buffer := t.buffer[:]
+	if t.interactive {
+		buffer = buffer[:1] // what is typed after a key that quits belongs to the shell
+	}
+	n, err := unix.Read(stdin, buffer)
 	hungUp := err == unix.EIO && t.interactive
 	switch {
 	case n > 0:
-		t.unread = t.buffer[:n]
+		t.unread = buffer[:n]
 	case err == nil || hungUp:
 		t.close(errQuit)
 	case err != unix.EINTR && err != unix.EAGAIN:
