@@ -53,10 +53,10 @@ func readDirection(t *terminal) (d direction, ok bool) {
 	return d, ok
 }
 
-// getchar never gives a terminal's Ctrl-Z, as the C program's does not.
+// getchar never gives a Ctrl-Z that suspends, as the C program's does not.
 func getchar(t *terminal) byte {
 	c := t.readByte()
-	for t.interactive && key(c) == ctrlZ {
+	for t.suspendsAt(key(c)) {
 		t.handleControlKey(ctrlZ)
 		c = t.readByte()
 	}

@@ -97,13 +97,13 @@ func (l *loop) frame(now time.Time) []byte {
 func (l *loop) ask() { l.write(l.pacer.appendQuery(nil, time.Now())) }
 
 func (l *loop) press(k key) {
-	switch k {
-	case keyNone:
+	switch {
+	case k == keyNone:
 		return
-	case keyAnswer:
+	case k == keyAnswer:
 		l.takeAnswer()
 		return
-	case ctrlZ:
+	case l.suspendsAt(k):
 		l.settle()
 	}
 	l.handleControlKey(k)

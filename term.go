@@ -100,15 +100,16 @@ func (t *terminal) handleControlKey(k key) {
 	switch {
 	case k == ctrlC || k == ctrlD:
 		t.end(errQuit)
-	case !t.interactive:
-	case k == ctrlL:
+	case k == ctrlL && t.interactive:
 		t.disturbed = true
-	case k == ctrlBackslash:
+	case k == ctrlBackslash && t.hadSignalKey(unix.VQUIT):
 		t.end(killedBy(unix.SIGQUIT))
-	case k == ctrlZ && t.ended == nil:
+	case t.suspendsAt(k) && t.ended == nil:
 		t.suspend()
 	}
 }
+
+func (t *terminal) suspendsAt(k key) bool { return k == ctrlZ && t.hadSignalKey(unix.VSUSP) }
 
 // suspend stops the whole job, and returns when the shell resumes it.
 func (t *terminal) suspend() {

@@ -80,6 +80,13 @@ func (o *takeover) makeRaw() error {
 	return unix.IoctlSetTermios(stdin, setTermios, raw)
 }
 
+// hadSignalKey reports whether the terminal had a key for a signal, given by its
+// index such as VSUSP. A kiosk turns those off, to keep its users from the shell.
+func (o *takeover) hadSignalKey(index int) bool {
+	saved := o.saved.Load()
+	return saved != nil && saved.Lflag&unix.ISIG != 0 && saved.Cc[index] != noCharacter
+}
+
 // restartOutput undoes a Ctrl-S, which the kernel forgets when flow control goes off.
 func (o *takeover) restartOutput() {
 	if o.flowControl && o.saved.Load() != nil {

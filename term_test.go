@@ -90,6 +90,17 @@ func TestCtrlZWithNoShellPlaysOn(t *testing.T) {
 	newUser(t).play("--seed", "42").send("\x1aa").see("Score 4").send("q").wantExit(0)
 }
 
+func TestAKioskHasNoSignalKeys(t *testing.T) {
+	for _, stty := range []string{"-isig", "susp undef quit undef"} {
+		for option, moved := range map[string]string{"--no-save": "[2]", "--compat": "总分是：4"} {
+			script := "stty " + stty + `; "$0" --seed 42 "$1"; echo "back in the shell"`
+			p := onPTY(t, newUser(t).command("sh", "-mc", script, binary, option))
+			p.awaitOutput("2048").send("\x1a\x1cj").awaitOutput(moved)
+			p.master.Close()
+		}
+	}
+}
+
 func TestSizeZeroPlays(t *testing.T) {
 	p := openPTY(t, 0, 0).launch(newUser(t).command(binary, "--seed", "42")).watch(link{})
 	p.awaitRawMode().send("asd").seeBoard(played(seed42, "jkl"))
