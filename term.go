@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"math"
+	"os"
 	"runtime"
 	"time"
 
@@ -126,9 +128,18 @@ func (t *terminal) suspend() {
 	t.enter()
 }
 
+// size falls back on the environment, as curses does: a serial line has no size.
 func (t *terminal) size() (width, height int) {
 	width, height, _ = term.GetSize(stdout)
-	return cmp.Or(width, defaultColumns), cmp.Or(height, defaultRows)
+	width = cmp.Or(width, sizeFromEnvironment("COLUMNS"), defaultColumns)
+	height = cmp.Or(height, sizeFromEnvironment("LINES"), defaultRows)
+	return width, height
+}
+
+// sizeFromEnvironment gives zero for anything that no terminal could report.
+func sizeFromEnvironment(name string) int {
+	size, _ := parseNumber(os.Getenv(name), 1, math.MaxUint16)
+	return int(size)
 }
 
 // wait returns at the first of: input, a signal, a wake and the timeout. Call it

@@ -101,9 +101,26 @@ func TestAKioskHasNoSignalKeys(t *testing.T) {
 	}
 }
 
-func TestSizeZeroPlays(t *testing.T) {
-	p := openPTY(t, 0, 0).launch(newUser(t).command(binary, "--seed", "42")).watch(link{})
-	p.awaitRawMode().send("asd").seeBoard(played(seed42, "jkl"))
+func TestASizeOfZeroComesFromTheEnvironment(t *testing.T) {
+	firstFrame := func(columns, rows int, env string) string {
+		cmd := newUser(t, strings.Fields(env)...).command(binary, "--seed", "42")
+		p := openPTY(t, columns, rows).launch(cmd).watch(link{})
+		return p.awaitOutput("quit").send("q").wantExit(0).output()
+	}
+	for _, c := range []struct {
+		columns, rows         int
+		env                   string
+		wantColumns, wantRows int
+	}{
+		{0, 0, "", 80, 24},
+		{0, 0, "COLUMNS=40 LINES=15", 40, 15},
+		{0, 0, "LINES=15", 80, 15},
+		{0, 0, "COLUMNS=-40 LINES=99999999999", 80, 24},
+		{60, 20, "COLUMNS=40 LINES=15", 60, 20},
+	} {
+		want := firstFrame(c.wantColumns, c.wantRows, "")
+		wantEqual(t, fmt.Sprintf("%+v", c), firstFrame(c.columns, c.rows, c.env), want)
+	}
 }
 
 func TestSlowEscapeSequenceIsOneMove(t *testing.T) {
