@@ -13,7 +13,8 @@ func exit(err error) {
 	if err == nil || err == errQuit {
 		os.Exit(0)
 	}
-	if err == killedBy(unix.SIGINT) {
+	canDieOfASignal := unix.Getpid() != 1 // the first process of a container cannot
+	if err == killedBy(unix.SIGINT) && canDieOfASignal {
 		// A shell leaves a loop on Ctrl-C only if its child really dies of it.
 		signal.Reset(unix.SIGINT)
 		_ = unix.Kill(unix.Getpid(), unix.SIGINT)

@@ -4,9 +4,11 @@ package main
 
 import (
 	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -77,4 +79,16 @@ func TestCtrlCStopsAShellLoop(t *testing.T) {
 		shell.Args = append(shell.Args, strings.Fields(c.args)...)
 		onPTY(t, shell).awaitOutput(c.onceRunning).send("\x03").wantExit(130)
 	}
+}
+
+func TestCtrlCGives130InAContainer(t *testing.T) {
+	asFirstProcess := func(args ...string) *exec.Cmd {
+		cmd := newUser(t).command(binary, args...)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWPID}
+		return cmd
+	}
+	if err := asFirstProcess("--version").Run(); err != nil {
+		t.Skip("cannot make a namespace for processes:", err)
+	}
+	onPTY(t, asFirstProcess("--compat")).awaitOutput("chenxin").send("\x03").wantExit(130)
 }
