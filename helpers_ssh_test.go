@@ -53,9 +53,11 @@ func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServe
 
 	s.start(s.command(sshd, "-D", "-f", config, "-E", log))
 	awaitText(t, readLog, "Server listening")
-	probe := pipeThrough(t, s.login("probe", "-T", "true"), "")
-	if probe.status != 0 && os.Getenv("CI") == "" {
-		t.Skipf("this account cannot log in here: %s%s", probe.stderr, readLog())
+	// Only root can give out a terminal where devpts is mounted without gid=5.
+	probe := pipeThrough(t, s.login("probe", "-tt", "test -t 0"), "")
+	mustWork := os.Getenv("CI") != "" && os.Geteuid() == 0
+	if probe.status != 0 && !mustWork {
+		t.Skipf("sshd gives this account no terminal here: %s%s", probe.stderr, readLog())
 	}
 	return s
 }
