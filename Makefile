@@ -9,7 +9,20 @@ ARCHES = amd64 arm64 arm 386 riscv64
 BASELINES = GOAMD64=v1 GOARM64=v8.0 GOARM=6 GO386=sse2 GORISCV64=rva20u64
 STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
-WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(ORIGINAL)')
+
+# dash and zsh pass on the ~ of PREFIX=~/.local as it is, so `path` expands it.
+# The < marks the start of the path, as a ~ further in is only a character.
+tilde = $(firstword $(subst /, ,$(filter ~%,$(firstword $(1)))))
+home = $(or $(wildcard $(1)),$(error there is no home folder for $(1)))
+from_home = $(subst <$(call tilde,$(1)),$(call home,$(call tilde,$(1))),<$(1))
+path = $(if $(call tilde,$(1)),$(call from_home,$(1)),$(1))
+
+BIN_FOLDER = $(call path,$(DESTDIR))$(call path,$(BINDIR))
+MAN_FOLDER = $(call path,$(DESTDIR))$(call path,$(MANDIR))/man6
+C_SOURCE = $(call path,$(ORIGINAL))
+NEED_C_SOURCE = test -e '$(C_SOURCE)' || { echo 'No C source at $(C_SOURCE).' >&2; exit 1; }
+WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(C_SOURCE)')
+WITH_SEEDS = $(if $(SEEDS),-seeds '$(SEEDS)')
 
 BUILD = CGO_ENABLED=0 $(SMALL_GC) $(GO) build -trimpath -buildvcs=false
 FUNCALIGN = $(shell $(GO) tool link 2>&1 | grep -q funcalign && echo -funcalign=4)
@@ -42,23 +55,26 @@ size:
 # Without cgo, CC compiles the C program and nothing else.
 compare:
 	$(if $(ORIGINAL),,$(error give the C source: make compare ORIGINAL=path/to/2048.c))
+	@$(NEED_C_SOURCE)
 	@echo 'Compiling the Go side.'
-	@CGO_ENABLED=0 $(GO) test -vet=off -timeout 0 -run AgainstOriginal $(WITH_ORIGINAL) $(if $(SEEDS),-seeds '$(SEEDS)')
+	@CGO_ENABLED=0 $(GO) test -vet=off -timeout 0 -run AgainstOriginal $(WITH_ORIGINAL) $(WITH_SEEDS)
 
 bench:
+	@$(if $(ORIGINAL),$(NEED_C_SOURCE))
 	$(GO) test -run '^$$' -bench 'Table|Link' -benchtime 1x $(WITH_ORIGINAL)
 
 # Go may not be on the PATH, as under sudo, so grep reads the binary's build settings.
 setting = $$(LC_ALL=C grep -a '^build.$(1)=' $(PROGRAM) | sed -n '1s/.*=//p')
 
 install: $(if $(GOOS)$(GOARCH),build,$(PROGRAM))
-	umask 022; mkdir -p '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(MANDIR)/man6'
-	install -m 755 $(PROGRAM) '$(DESTDIR)$(BINDIR)/2048'
-	install -m 644 2048.6 '$(DESTDIR)$(MANDIR)/man6/2048.6'
+	umask 022; mkdir -p '$(BIN_FOLDER)' '$(MAN_FOLDER)'
+	install -m 755 $(PROGRAM) '$(BIN_FOLDER)/2048'
+	install -m 644 2048.6 '$(MAN_FOLDER)/2048.6'
 	@echo "Installed 2048 for $(call setting,GOOS)/$(call setting,GOARCH)."
+	@echo 'It is $(BIN_FOLDER)/2048, and its man page is $(MAN_FOLDER)/2048.6.'
 
 uninstall:
-	rm -f '$(DESTDIR)$(BINDIR)/2048' '$(DESTDIR)$(MANDIR)/man6/2048.6'
+	rm -f '$(BIN_FOLDER)/2048' '$(MAN_FOLDER)/2048.6'
 
 # Times, owners, modes and order are fixed, so that checksums repeat. Needs GNU tar.
 dist:
