@@ -25,9 +25,11 @@ WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(C_SOURCE)')
 WITH_SEEDS = $(if $(SEEDS),-seeds '$(SEEDS)')
 
 BUILD = CGO_ENABLED=0 $(SMALL_GC) $(GO) build -trimpath -buildvcs=false
+# Packs functions closer. This and the next are left out for a Go too old to know them.
 FUNCALIGN = $(shell $(GO) tool link 2>&1 | grep -q funcalign && echo -funcalign=4)
 # The game makes next to no garbage, and the older collector is 41 kB smaller.
-SMALL_GC = $(shell GOEXPERIMENT=nogreenteagc $(GO) list runtime >/dev/null 2>&1 && echo GOEXPERIMENT=nogreenteagc)
+OLD_GC = GOEXPERIMENT=nogreenteagc
+SMALL_GC = $(shell $(OLD_GC) $(GO) list runtime >/dev/null 2>&1 && echo $(OLD_GC))
 RELEASE = -ldflags='-s -w -buildid= $(FUNCALIGN)'
 
 .PHONY: build test lint size compare bench install uninstall dist clean
@@ -41,7 +43,10 @@ test:
 
 lint:
 	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
-	for os in linux darwin freebsd; do GOOS=$$os $(GO) vet . && GOOS=$$os $(GO) build -o /dev/null . || exit 1; done
+	set -e; for os in linux darwin freebsd; do \
+		GOOS=$$os $(GO) vet .; \
+		GOOS=$$os $(GO) build -o /dev/null .; \
+	done
 	$(GO) run $(STATICCHECK) ./...
 
 # Builds aside, so that it does not change what `make install` installs.
@@ -80,12 +85,14 @@ uninstall:
 dist:
 	rm -rf dist
 	set -e; for arch in $(ARCHES); do \
-		name=2048-$(VERSION)-linux-$$arch; mkdir -p dist/$$name; \
+		name=2048-$(VERSION)-linux-$$arch; \
+		mkdir -p dist/$$name; \
 		GOOS=linux GOARCH=$$arch $(BASELINES) $(BUILD) $(RELEASE) -o dist/$$name/2048 .; \
 		cp -R README.md 2048.6 docs dist/$$name; \
 		tar -C dist --format=ustar --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner \
 			--mode=u=rwX,go=rX,a-s -cf dist/$$name.tar $$name; \
-		gzip -9n dist/$$name.tar; rm -r dist/$$name; \
+		gzip -9n dist/$$name.tar; \
+		rm -r dist/$$name; \
 	done
 	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
