@@ -1,0 +1,153 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+)
+
+// lendTTY runs in a real terminal, and leaves it to the test.
+const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
+
+// A resizer changes the size of a real terminal's window.
+type resizer func(tty *os.File, columns, rows int)
+
+func startTmux(u *user) resizer {
+	need(u.t, "tmux")
+	p := pane{u}
+	p.tmux("new-session", "-d", "-x", "80", "-y", "24", lendTTY)
+	u.t.Cleanup(func() { p.tmux("kill-server") })
+	return func(_ *os.File, columns, rows int) { p.resize(columns, rows) }
+}
+
+// startScreen runs it on a terminal of the test's, whose size its window follows.
+func startScreen(u *user) resizer {
+	u.env = append(u.env, "SCREENDIR="+u.home+"/sockets")
+	screen := u.command(need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", lendTTY)
+	outer := onPTY(u.t, screen)
+	u.t.Cleanup(func() { u.command("screen", "-X", "quit").Run() })
+	return func(_ *os.File, columns, rows int) { outer.setSize(columns, rows) }
+}
+
+func startXterm(u *user) resizer {
+	xterm, xvfb := need(u.t, "xterm"), need(u.t, "Xvfb")
+	server := u.command(xvfb, "-displayfd", "1", "-nolisten", "tcp")
+	saysDisplay, err := server.StdoutPipe()
+	check(u.t, err)
+	u.start(server)
+	var display int
+	if _, err := fmt.Fscan(saysDisplay, &display); err != nil {
+		u.t.Skip("Xvfb does not start here:", err)
+	}
+	u.env = append(u.env, "DISPLAY=:"+decimal(display))
+	u.start(u.command(xterm, "-xrm", "*allowWindowOps: true", "-e", "sh", "-c", lendTTY))
+	const setSize = "\x1b[8;%d;%dt"
+	return func(tty *os.File, columns, rows int) { fmt.Fprintf(tty, setSize, rows, columns) }
+}
+
+// borrowTTY opens the terminal that lendTTY runs on, in raw mode.
+func borrowTTY(u *user) *os.File {
+	name := func() string {
+		text, _ := os.ReadFile(u.home + "/tty")
+		return strings.TrimSpace(string(text))
+	}
+	awaitText(u.t, name, "/dev/")
+	tty, err := os.OpenFile(name(), os.O_RDWR|unix.O_NOCTTY, 0)
+	check(u.t, err)
+	u.t.Cleanup(func() { tty.Close() })
+	_, err = term.MakeRaw(int(tty.Fd()))
+	check(u.t, err)
+	return tty
+}
+
+// A relay stands where ssh would, between a program's pty and a real terminal.
+type relay struct {
+	*pty
+	tty     *os.File
+	answers atomic.Value // all that the terminal has sent, as a string
+}
+
+func startRelay(p *pty, tty *os.File) *relay {
+	r := &relay{pty: p, tty: tty}
+	r.answers.Store("")
+	p.mute.Store(true) // the emulator only looks on
+	go link{}.carry(p.master, func(data []byte) {
+		p.receive(data)
+		tty.Write(data)
+	})
+	go link{}.carry(tty, func(data []byte) {
+		p.master.Write(data)
+		r.answers.Store(r.answers.Load().(string) + string(data))
+	})
+	return r
+}
+
+// resize passes the new size on, once the real terminal has it.
+func (r *relay) resize(resizeWindow resizer, columns, rows int) {
+	resizeWindow(r.tty, columns, rows)
+	size := func() string { return fmt.Sprint(term.GetSize(int(r.tty.Fd()))) }
+	awaitText(r.t, size, fmt.Sprint(columns, rows, nil))
+	asked := r.queries()
+	r.setSize(columns, rows)
+	r.awaitQueries(asked + 1)
+}
+
+var (
+	queryPattern  = regexp.MustCompile(`\x1b\[2;(\d+)H\x1b\[6n`)
+	answerPattern = regexp.MustCompile(`\x1b\[[12];(\d+)R`)
+)
+
+// wantAnswers asks for a round of frames, and wants each query's number back.
+func (r *relay) wantAnswers() {
+	numbers := func(pattern *regexp.Regexp, text string) (list string) {
+		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
+			list += match[1] + " "
+		}
+		return list
+	}
+	asked := func() string { return numbers(queryPattern, r.output()) }
+	answered := func() string { return numbers(answerPattern, r.answers.Load().(string)) }
+	for range queryNumbers + 1 {
+		before := r.queries()
+		r.send("\x0c").awaitQueries(before + 1)
+		eventually(r.t, func() bool { return answered() == asked() }, func() string {
+			return "asked " + asked() + "\nheard " + answered()
+		})
+	}
+}
+
+func TestRealTerminalsAnswer(t *testing.T) {
+	// cat takes down what the game has left for the shell, at the suspend and at the end.
+	const script = `"$0" --seed 42; echo sto''pped; cat >typed; fg; echo ba''ck; cat >>typed`
+	for name, start := range map[string]func(*user) resizer{
+		"xterm": startXterm, "tmux": startTmux, "screen": startScreen,
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t, overSSH)
+			resizeWindow := start(u)
+			tty := borrowTTY(u)
+			r := startRelay(openPTY(t, 80, 24).launch(u.command("sh", "-mc", script, binary)), tty)
+			r.awaitQueries(2).see("q quit")
+			r.wantAnswers()
+			for _, size := range [][2]int{{40, 12}, {10, 5}, {80, 1}, {80, 24}} {
+				r.resize(resizeWindow, size[0], size[1])
+				r.wantAnswers()
+			}
+
+			r.send("p++++").see("speed 8").send("\x1a").awaitOutput("stopped")
+			asked := r.queries()
+			r.send("one\n\x04").awaitQueries(asked + 1)
+			r.wantAnswers()
+			r.send("q").awaitOutput("back").send("two\n\x04").cmd.Wait()
+			wantFile(t, u.home+"/typed", "one\ntwo\n")
+		})
+	}
+}
