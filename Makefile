@@ -62,7 +62,8 @@ compare:
 	$(if $(ORIGINAL),,$(error give the C source: make compare ORIGINAL=path/to/2048.c))
 	@$(NEED_C_SOURCE)
 	@echo 'Compiling the Go side.'
-	@CGO_ENABLED=0 $(GO) test -vet=off -timeout 0 -run AgainstOriginal $(WITH_ORIGINAL) $(WITH_SEEDS)
+	@CGO_ENABLED=0 $(GO) test -vet=off -timeout 0 -run AgainstOriginal \
+		$(WITH_ORIGINAL) $(WITH_SEEDS)
 
 bench:
 	@$(if $(ORIGINAL),$(NEED_C_SOURCE))

@@ -13,7 +13,7 @@ type link struct {
 	bitsPerSecond int
 	roundTrip     time.Duration
 
-	stall           *atomic.Pointer[stallPeriod] // to be set before it starts, if there is to be one
+	stall           *atomic.Pointer[stallPeriod] // optional, and to be set ahead of its start
 	quickUntilStall bool                         // bitsPerSecond applies only after it
 }
 

@@ -196,7 +196,8 @@ func (p *pty) seeBoard(g *game) *pty {
 func awaitBoard(t testing.TB, screen func() string, want board) {
 	t.Helper()
 	shown := func() bool { return boardIn(screen()) == want }
-	eventually(t, shown, func() string { return fmt.Sprintf("no board %v in:\n%s", want, screen()) })
+	problem := func() string { return fmt.Sprintf("no board %v in:\n%s", want, screen()) }
+	eventually(t, shown, problem)
 }
 
 func (p *pty) awaitRawMode() *pty {

@@ -28,18 +28,26 @@ type linkRow struct {
 
 func linkRows() []linkRow {
 	const seconds = time.Second
-	modem, far := link{bitsPerSecond: 56000}, link{roundTrip: 300 * time.Millisecond}
+	const farAway = 300 * time.Millisecond
+	var (
+		slow        = link{bitsPerSecond: 9600}
+		slower      = link{bitsPerSecond: 4800}
+		modem       = link{bitsPerSecond: 56000}
+		far         = link{roundTrip: farAway}
+		thenSlow    = link{bitsPerSecond: 9600, quickUntilStall: true}
+		farThenSlow = link{bitsPerSecond: 9600, quickUntilStall: true, roundTrip: farAway}
+	)
 	rows := []linkRow{
-		{name: "9,600 bit/s", link: link{bitsPerSecond: 9600}, keysASecond: 5, playFor: 4 * seconds},
+		{name: "9,600 bit/s", link: slow, keysASecond: 5, playFor: 4 * seconds},
 		{name: "56 kbit/s", link: modem, playFor: 4 * seconds},
-		{name: "56 kbit/s, a terminal that never answers", link: modem, playFor: 4 * seconds, mute: true},
-		{name: "Quick, with a 300 ms round trip", link: far, keysASecond: 10, playFor: 2 * seconds},
+		{name: "56 kbit/s, no answers", link: modem, playFor: 4 * seconds, mute: true},
+		{name: "Quick, 300 ms round trip", link: far, keysASecond: 10, playFor: 2 * seconds},
 	}
 	for _, row := range []linkRow{
-		{name: "9,600 bit/s", link: link{bitsPerSecond: 9600}},
-		{name: "Quick, then 9,600 bit/s", link: link{bitsPerSecond: 9600, quickUntilStall: true}},
-		{name: "The same, with a 300 ms round trip", link: link{bitsPerSecond: 9600, quickUntilStall: true, roundTrip: far.roundTrip}},
-		{name: "4,800 bit/s", link: link{bitsPerSecond: 4800}},
+		{name: "9,600 bit/s", link: slow},
+		{name: "4,800 bit/s", link: slower},
+		{name: "Quick, then 9,600 bit/s", link: thenSlow},
+		{name: "Quick, then 9,600 bit/s, 300 ms round trip", link: farThenSlow},
 	} {
 		for _, row.stallFor = range []time.Duration{10 * seconds, 40 * seconds} {
 			for _, row.keysASecond = range []int{0, 8} {

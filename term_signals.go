@@ -44,7 +44,8 @@ func newSignalPipe() (*signalPipe, error) {
 	if err := unix.Pipe(ends[:]); err != nil {
 		return nil, errors.New("cannot make a pipe: " + err.Error())
 	}
-	return &signalPipe{caught: make(chan os.Signal, burst), readEnd: ends[0], writeEnd: ends[1]}, nil
+	caught := make(chan os.Signal, burst)
+	return &signalPipe{caught: caught, readEnd: ends[0], writeEnd: ends[1]}, nil
 }
 
 func (p *signalPipe) catch() {

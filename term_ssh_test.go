@@ -52,7 +52,8 @@ func TestTheGuestRecipe(t *testing.T) {
 	g, err := parseGame("", readFile(t, file("guest2")))
 	check(t, err)
 	wantText(t, two.output(), english.farewell(g)[:20])
-	wantEqual(t, "the second guest has a game of their own", g.seed != 42 && len(g.history) > 0, true)
+	ownGame := g.seed != 42 && len(g.history) > 0
+	wantEqual(t, "the second guest has a game of their own", ownGame, true)
 	made, _ := filepath.Glob(s.home + "/mine*")
 	wantEqual(t, "files from the guest's command", len(made), 0)
 }
