@@ -69,8 +69,10 @@ func wantsColor(env environment) bool {
 
 func countColors(env environment) int {
 	name := env("TERM")
+	// GNU screen has only as many colours as its own terminal's name promises.
+	inGNUScreen := env("STY") != ""
 	switch {
-	case slices.Contains(modestNames, name),
+	case slices.Contains(modestNames, name) && !inGNUScreen,
 		containsAny(name, "256", "direct"),
 		containsAny(name, modernTerminals...),
 		containsAny(env("COLORTERM"), "truecolor", "24bit"):

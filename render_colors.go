@@ -58,11 +58,20 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 		out = append(out, basicTileColors[int(to-tileStyle(2))%len(basicTileColors)]...)
 	default:
 		if from < panel {
-			out = append(out, "1;38;5;16;"...) // bold black, which the later styles share
+			out = append(out, d.digitColor()...) // which the later styles share
 		}
 		out = append(out, "48;5;"+decimal(background(to))...)
 	}
 	return append(out, 'm')
+}
+
+// digitColor is black, and as a rule bold. A terminal that does not erase in
+// colour may be GNU screen with only 16 colours, among which bold black is grey.
+func (d display) digitColor() string {
+	if d.erasesInColor {
+		return "1;38;5;16;"
+	}
+	return "0;38;5;16;"
 }
 
 func background(st style) int {

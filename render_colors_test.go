@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -113,5 +114,12 @@ func TestWith8ColorsEachTileIsLegible(t *testing.T) {
 				t.Errorf("%s: %d has a contrast of %.1f, want 3", name, tile, got)
 			}
 		}
+	}
+}
+
+func TestDigitsAreNotBoldWhereThatMightMakeThemGrey(t *testing.T) {
+	for d, want := range map[display]bool{{256, true}: true, {256, false}: false} {
+		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{2}})
+		wantEqual(t, fmt.Sprintf("%+v: bold", d), e.cells[4][26].bold, want)
 	}
 }
