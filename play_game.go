@@ -65,7 +65,7 @@ func playGame(st *store, effort int, p presentation) error {
 
 func (s *session) sayFarewell() {
 	text := s.words.farewell(s.game)
-	if p := s.store.placing(); p.place > 0 {
+	if p := placingOf(s.store); p.place > 0 {
 		text += p.into(s.words.placed) + "\n"
 	}
 	_ = output([]byte(text)) // after a hang-up no one is there
@@ -261,8 +261,8 @@ func (s *session) view() view {
 	g, st := s.game, s.store
 	v := s.playback.view()
 	v.best = max(st.ranking().best(), s.earlierBest, g.result().score)
-	v.newBest = st.holdsRecord()
-	v.placing = st.placing()
+	v.newBest = holdsRecord(st)
+	v.placing = placingOf(st)
 	v.helped = g.helped
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr

@@ -26,3 +26,22 @@ func newScoreSheet(st *store) *scoreSheet {
 	}
 	return sheet
 }
+
+// holdsRecord reports whether the scores have other games, and the store's beats them all.
+func holdsRecord(st *store) bool {
+	games := st.ranking()
+	others := games.bestBesides(st.game.seed)
+	// The game's own entry may be above its result, as an entry never goes down.
+	top := max(games.best(), st.game.result().score)
+	return st.scored && others > 0 && top > others
+}
+
+// placingOf is where the store's game stands in the scores, once they are on the disk.
+func placingOf(st *store) placing {
+	games := st.ranking()
+	i := games.find(st.game.seed)
+	if !st.scored || i < 0 || len(st.records.scoresDue) > 0 {
+		return placing{}
+	}
+	return placing{place: i + 1, score: games[i].score}
+}

@@ -198,25 +198,6 @@ func (s *store) worthKeeping() bool {
 // ranking is the scores of the game's rule set, as they were last read.
 func (s *store) ranking() ranking { return *s.records.scores.of(s.game.rules) }
 
-// holdsRecord reports whether there are other games in the scores, and this one beats them all.
-func (s *store) holdsRecord() bool {
-	games := s.ranking()
-	others := games.bestBesides(s.game.seed)
-	// The game's own entry may be above its result, as an entry never goes down.
-	top := max(games.best(), s.game.result().score)
-	return s.scored && others > 0 && top > others
-}
-
-// placing is where the game's entry stands in the scores, once that is on the disk.
-func (s *store) placing() placing {
-	games := s.ranking()
-	i := games.find(s.game.seed)
-	if !s.scored || i < 0 || len(s.records.scoresDue) > 0 {
-		return placing{}
-	}
-	return placing{place: i + 1, score: games[i].score}
-}
-
 // enterScore enters the game in the records as it counts now. save writes them.
 func (s *store) enterScore() {
 	if s.scored {
