@@ -4,12 +4,8 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"strings"
 	"time"
 )
-
-// noticeLife is how many keys a notice stays on the screen for.
-const noticeLife = 20
 
 // notYet stands for the move at which something will happen.
 const notYet = math.MaxInt
@@ -23,14 +19,14 @@ type session struct {
 	fullScreen bool
 	onTerminal bool // where a player expects the game to be saved
 
-	asking      key  // the key that waits for a y
-	thinking    bool // a hint is wanted
-	hint        key
-	scores      *scoreSheet // while they are on the screen
-	earlierBest int         // of the games that n has replaced, which may not be in the scores
-	winShownAt  int         // the move at which a frame first showed the win, as frames may be skipped
-	notice      string
-	noticeKeys  int // how many more keys the notice stays for
+	asking   key  // the key that waits for a y
+	thinking bool // a hint is wanted
+	hint     key
+	notice   notice
+	scores   *scoreSheet // while they are on the screen
+
+	earlierBest int // of the games that n has replaced, which may not be in the scores
+	winShownAt  int // the move at which a frame first showed the win, or notYet
 }
 
 // playGame runs the store's game, and then says whatever is left to say.
@@ -42,7 +38,7 @@ func playGame(st *store, effort int, p presentation) error {
 		fullScreen: p.fullScreen,
 		onTerminal: onTerminal(),
 	}
-	s.announceTroubles()
+	s.notice.post(takeTroubles(st, s.words))
 	playErr := withTerminal(p.terminalUse, func(t *terminal) {
 		s.adviser = adviser{effort: effort, blocking: !t.interactive, wake: t.wake}
 		runLoop(t, s, p)
@@ -57,7 +53,7 @@ func playGame(st *store, effort int, p presentation) error {
 	if st.saveErr != nil {
 		warn(s.words.notSaved + ": " + st.saveErr.Error())
 	}
-	for _, message := range s.takeTroubles() {
+	for _, message := range takeTroubles(st, s.words) {
 		warn(message)
 	}
 	return playErr
@@ -76,7 +72,7 @@ func (s *session) save() error {
 	if !s.store.save() {
 		return s.takenOver()
 	}
-	s.announceTroubles()
+	s.notice.post(takeTroubles(s.store, s.words))
 	return nil
 }
 
@@ -84,34 +80,11 @@ func (s *session) takenOver() error {
 	return errors.New(s.store.path() + ": " + s.words.takenOver)
 }
 
-func (s *session) announceTroubles() {
-	if messages := s.takeTroubles(); messages != nil {
-		s.notice = strings.Join(messages, "\n")
-		s.noticeKeys = noticeLife
-	}
-}
-
-// takeTroubles puts the store's troubles into words, each of them once.
-func (s *session) takeTroubles() (messages []string) {
-	for _, t := range s.store.troubles {
-		message := s.words.scoresNotSaved + t.cause.Error()
-		if t.movedTo != "" {
-			message = s.words.movedAside + t.movedTo + " (" + t.cause.Error() + ")"
-		}
-		messages = append(messages, printable(message))
-	}
-	s.store.troubles = nil
-	return messages
-}
-
 func (s *session) press(k key) error {
 	if k == ctrlL || k == ctrlZ {
 		return s.save() // a fresh screen should not show a game that is gone
 	}
-	s.noticeKeys--
-	if s.noticeKeys == 0 {
-		s.notice = ""
-	}
+	s.notice.countKey()
 	switch {
 	case s.asking != keyNone:
 		s.confirm(k)
@@ -219,7 +192,8 @@ func (s *session) moveOrUndo(k key) {
 
 func (s *session) forgetHint() {
 	s.adviser.forget()
-	s.thinking, s.hint = false, keyNone
+	s.thinking = false
+	s.hint = keyNone
 }
 
 // takeAdvice shows the solver's move as a hint, or else plays it.
@@ -270,11 +244,13 @@ func (s *session) view() view {
 	v.asking = s.asking
 	v.thinking = s.thinking
 	v.hint = s.hint
-	v.notice = s.notice
+	v.notice = s.notice.text
 	v.scores = s.scores
 	return v
 }
 
+// drawn starts the count of the win's moves. Frames may be skipped, so that can be
+// later than the winning move.
 func (s *session) drawn() {
 	if v := s.view(); v.status() == statusWin && v.scores == nil {
 		s.winShownAt = min(s.winShownAt, len(s.game.history))
