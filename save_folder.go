@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"hash/fnv"
 	"io"
 	"os"
 	"path"
@@ -105,6 +106,13 @@ func readText(fd int, openErr error) (string, error) {
 
 // clearTemporary frees the one temporary name that a file has, and returns it.
 func (f *folder) clearTemporary(name string) string {
+	// A long name may leave no room for more, so its hash stands in for it.
+	const longestName = 64
+	if len(name) > longestName {
+		hash := fnv.New32a()
+		hash.Write([]byte(name))
+		name = decimal(hash.Sum32())
+	}
 	temporary := "." + name + ".2048-new"
 	_ = unix.Unlinkat(f.fd, temporary, 0) // there is one only after a kill
 	return temporary

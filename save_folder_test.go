@@ -3,9 +3,11 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -122,5 +124,18 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 	onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
 	if files, _ := os.ReadDir(elsewhere); len(files) > 0 {
 		t.Errorf("wrote %v through the link, want nothing", files)
+	}
+}
+
+func TestAnyNameWithRoomForItsOldGameIsSaved(t *testing.T) {
+	const longestName = 255
+	for _, length := range []int{64, 65, 245, 246, longestName - len(oldSuffix)} {
+		u, name := newUser(t), strings.Repeat("x", length)
+		got := u.pipe("asny", "--save", name, "--seed", "42")
+		wantEqual(t, fmt.Sprint("standard error, for a length of ", length), got.stderr, "")
+		wantFile(t, u.home+"/"+name+oldSuffix, header42+"jk")
+		files, err := os.ReadDir(u.home)
+		check(t, err)
+		wantEqual(t, "files", len(files), 2)
 	}
 }
