@@ -118,8 +118,8 @@ func (f *folder) clearTemporary(name string) string {
 	return temporary
 }
 
-// replace gives a file new contents, whole or not at all, and the mode of the
-// file called like.
+// replace gives a file new contents, whole or not at all. It gets the owner and
+// the mode of the file called like.
 func (f *folder) replace(name string, data []byte, like string) error {
 	temporary := f.clearTemporary(name)
 	fd, err := unix.Openat(f.fd, temporary, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, f.newMode)
@@ -128,7 +128,7 @@ func (f *folder) replace(name string, data []byte, like string) error {
 	}
 	defer unix.Close(fd)
 	if model, err := f.stat(like); err == nil && isRegular(&model) {
-		_ = unix.Fchmod(fd, uint32(model.Mode)&0o777) // not every file system has modes
+		copyAccess(fd, &model)
 	}
 	err = writeAll(fd, data)
 	if err == nil {
@@ -141,6 +141,15 @@ func (f *folder) replace(name string, data []byte, like string) error {
 		f.clearTemporary(name)
 	}
 	return f.blame(name, err)
+}
+
+// copyAccess gives a file the group, the owner and the mode of another, as far as
+// it can. Only root may give a file away, and not every file system has modes.
+func copyAccess(fd int, model *unix.Stat_t) {
+	const unchanged = -1
+	_ = unix.Fchown(fd, unchanged, int(model.Gid))
+	_ = unix.Fchown(fd, int(model.Uid), unchanged)
+	_ = unix.Fchmod(fd, uint32(model.Mode)&0o777)
 }
 
 // moveAside gives a file a name that no other has.

@@ -44,6 +44,12 @@ func TestPlaysOnWithNowhereToSave(t *testing.T) {
 
 const nobody = 65534
 
+func needRoot(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("needs root")
+	}
+}
+
 // readOnly makes some paths so, for a command. As root can write anywhere, it runs as nobody.
 func (u *user) readOnly(cmd *exec.Cmd, paths ...string) *exec.Cmd {
 	if os.Geteuid() == 0 {
@@ -73,9 +79,7 @@ func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
 }
 
 func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
-	if os.Geteuid() != 0 {
-		t.Skip("needs root")
-	}
+	needRoot(t)
 	u := newUser(t)
 	cmd := u.readOnly(u.command(binary), u.home)
 	check(t, os.Chown(u.home, nobody-1, nobody))
@@ -85,9 +89,7 @@ func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
 }
 
 func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
-	if os.Geteuid() != 0 {
-		t.Skip("needs root")
-	}
+	needRoot(t)
 	u := newUser(t)
 	check(t, os.Chown(u.home, nobody, nobody))
 	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
@@ -137,5 +139,19 @@ func TestAnyNameWithRoomForItsOldGameIsSaved(t *testing.T) {
 		files, err := os.ReadDir(u.home)
 		check(t, err)
 		wantEqual(t, "files", len(files), 2)
+	}
+}
+
+func TestAFileThatRootPlaysKeepsItsOwner(t *testing.T) {
+	needRoot(t)
+	const group = nobody - 1
+	u := newUser(t)
+	file := writeFile(t, u.home+"/f", header42+"j")
+	check(t, os.Chown(file, nobody, group))
+	u.pipe("ny", "--save", "f")
+	for _, path := range []string{file, file + oldSuffix} {
+		var info unix.Stat_t
+		check(t, unix.Stat(path, &info))
+		wantEqual(t, "the owner of "+path, [2]uint32{info.Uid, info.Gid}, [2]uint32{nobody, group})
 	}
 }
