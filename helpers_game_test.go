@@ -1,7 +1,10 @@
 package main
 
 import (
+	"fmt"
 	"math/rand"
+	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -67,3 +70,48 @@ func boardIn(screen string) (b board) {
 	}
 	return b
 }
+
+func (u *user) stateFiles() string {
+	files, err := os.ReadDir(u.state(""))
+	check(u.t, err)
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name())
+	}
+	return strings.Join(names, " ")
+}
+
+// scores returns the rows of --scores, each without its date.
+func (u *user) scores() string {
+	var rows []string
+	for _, line := range strings.Split(strings.TrimSpace(u.pipe("", "--scores").stdout), "\n")[1:] {
+		rows = append(rows, strings.Join(slices.Delete(strings.Fields(line), 5, 6), " "))
+	}
+	return strings.Join(rows, "\n")
+}
+
+// savedGame reads a game file of the state folder.
+func (u *user) savedGame(name string) *game {
+	u.t.Helper()
+	g, err := parseGame(name, readFile(u.t, u.state(name)))
+	check(u.t, err)
+	return g
+}
+
+// plantSetup gives the user a game to resume, with no moves yet.
+func (u *user) plantSetup(s setup) {
+	writeFile(u.t, u.state(s.rules.name+gameSuffix), string(formatGame(newGame(s))))
+}
+
+// scoreLine is a result of seed 42, as user.scores gives it.
+func scoreLine(r result) string {
+	return fmt.Sprint("original ", r.score, r.largest, r.moves, r.undos, 42)
+}
+
+// movesOf42 returns up to n moves for seed 42, each of which changes the board.
+func movesOf42(n int) string {
+	return playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", n)
+}
+
+// wholeGame is more moves than random play ever lasts for.
+const wholeGame = 1_000_000

@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,18 +17,8 @@ import (
 
 var (
 	kills     = flag.Int("kills", 15, "how many kills, and how many hang-ups, to survive")
-	allFaults = flag.Bool("faults", false, "kill and fail the program at every system call, not just a few")
+	allFaults = flag.Bool("faults", false, "inject faults at every system call, not just a few")
 )
-
-func (u *user) stateFiles() string {
-	files, err := os.ReadDir(u.state(""))
-	check(u.t, err)
-	var names []string
-	for _, file := range files {
-		names = append(names, file.Name())
-	}
-	return strings.Join(names, " ")
-}
 
 func TestNoDrawnMoveIsLost(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
@@ -53,86 +42,131 @@ func TestNoDrawnMoveIsLost(t *testing.T) {
 		}
 		p.wait()
 		<-typed
-		// Each move adds a 2, so the sum of the last whole frame counts the moves.
-		drawn, e := 0, newEmulator(80, 24)
-		for _, frame := range strings.SplitAfter(p.output(), "q quit") {
-			e.feed([]byte(frame))
-			if strings.HasSuffix(frame, "q quit") {
-				b := boardIn(e.text())
-				drawn = b.sum()/2 - 2
-			}
-		}
-		saved := strings.TrimPrefix(readFile(t, file), header42)
+		drawn, saved := movesDrawn(p.output()), strings.TrimPrefix(readFile(t, file), header42)
 		if len(saved) < drawn || !strings.HasPrefix(keys, saved) {
-			t.Fatalf("round %d: %d moves drawn, and %q saved; want as many of %q", round, drawn, saved, keys)
+			t.Fatalf("round %d: %q is saved, want at least %d of %q", round, saved, drawn, keys)
 		}
 		u.play().seeBoard(played(seed42, saved)).send("q").wantExit(0)
 	}
 }
 
-// TestAFaultAtAnySystemCall has strace kill the program, or fail a call, in a
-// run that starts, moves, replaces the game, moves again and quits.
-func TestAFaultAtAnySystemCall(t *testing.T) {
-	strace := need(t, "strace")
-	run := func(t *testing.T, options ...string) (u *user, frames []string) {
-		u = newUser(t, "TERM=dumb") // which gets a frame for every key
-		u.plant("j")
-		writeFile(t, u.state("scores"), readFile(t, "testdata/v1.scores"))
-		writeFile(t, u.state("original.best"), "2048 game 1\nrules original\nseed 1\nmoves ")
-		p := openPTY(t, 80, 24)
-		p.onMaster(func(fd int) { // so that the keys can be typed ahead
-			p.before.Lflag &^= unix.ICANON | unix.ECHO
-			check(t, unix.IoctlSetTermios(fd, unix.TCSETS, &p.before))
-		})
-		p.send("knyjkq").launch(u.command(strace, append(options, "-o", "calls", binary)...)).watch(link{}).wait()
-		wantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
-		return u, regexp.MustCompile(`(?s)2048  .*?q quit`).FindAllString(p.output(), -1)
+// movesDrawn goes by the last whole frame. A game starts with two 2s, and each move adds one.
+func movesDrawn(output string) (moves int) {
+	const endOfFrame = "q quit"
+	e := newEmulator(80, 24)
+	for _, frame := range strings.SplitAfter(output, endOfFrame) {
+		e.feed([]byte(frame))
+		if strings.HasSuffix(frame, endOfFrame) {
+			b := boardIn(e.text())
+			moves = b.sum()/2 - 2
+		}
 	}
-	u, frames := run(t)
-	if len(frames) == 0 {
-		t.Skip("strace cannot trace here")
+	return moves
+}
+
+// A faultyRun is a sitting into which strace injects a fault.
+type faultyRun struct {
+	name  string
+	game  string // the file that it resumes
+	keys  string
+	check func(u *user, frames []string) // besides wantRecordsWhole; may be nil
+}
+
+// Between them, these have each moment at which the best game is written.
+func faultyRuns() []faultyRun {
+	ending := string(formatGame(newGame(setup{original, 9, nearlyOver})))
+	return []faultyRun{
+		{"resume and n", header42 + "j", "jkinyjkq", (*user).wantAllThatWasDrawn},
+		{"game over", ending, "lq", nil},
+		{"quit", header42, "jq", nil},
 	}
+}
+
+// play returns the user whose game it was, and the frames that were drawn.
+func (run faultyRun) play(t *testing.T, straceOptions ...string) (u *user, frames []string) {
+	u = newUser(t, "TERM=dumb") // which gets a frame for every key
+	writeFile(t, u.state("original.game"), run.game)
+	writeFile(t, u.state("scores"), readFile(t, "testdata/v1.scores"))
+	writeFile(t, u.state("original.best"), "2048 game 1\nrules original\nseed 1\nmoves ")
+	cmd := u.command(need(t, "strace"), append(straceOptions, "-o", "calls", binary)...)
+	allowTypingAhead := func(settings *unix.Termios) { settings.Lflag &^= unix.ICANON | unix.ECHO }
+	p := openPTY(t, 80, 24).stty(allowTypingAhead).send(run.keys).launch(cmd).watch(link{})
+	p.wait()
+	wantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
+	return u, regexp.MustCompile(`(?s)2048  .*?q quit`).FindAllString(p.output(), -1)
+}
+
+// injections has a kill and a failure for each system call in strace's log.
+func injections(log string) (all []string) {
 	seen := map[string]int{}
-	for _, call := range regexp.MustCompile(`(?m)^\w+`).FindAllString(readFile(t, u.home+"/calls"), -1) {
+	for _, call := range regexp.MustCompile(`(?m)^\w+`).FindAllString(log, -1) {
 		seen[call]++
 		if !*allFaults && !slices.Contains([]string{"renameat", "fsync", "write"}, call) {
 			continue
 		}
 		for _, fault := range []string{"signal=KILL", "error=EIO"} {
-			injection := fmt.Sprintf("inject=%s:%s:when=%d", call, fault, seen[call])
-			t.Run(injection, func(t *testing.T) {
+			all = append(all, fmt.Sprintf("inject=%s:%s:when=%d", call, fault, seen[call]))
+		}
+	}
+	return all
+}
+
+func TestAFaultAtAnySystemCall(t *testing.T) {
+	for _, run := range faultyRuns() {
+		u, frames := run.play(t)
+		if len(frames) == 0 {
+			t.Skip("strace cannot trace here")
+		}
+		for _, injection := range injections(readFile(t, u.home+"/calls")) {
+			t.Run(run.name+"/"+injection, func(t *testing.T) {
 				t.Parallel()
-				u, frames := run(t, "-e", injection)
-				u.wantAllThatWasDrawn(frames)
+				u, frames := run.play(t, "-e", injection)
+				if run.check != nil {
+					run.check(u, frames)
+				}
+				u.wantRecordsWhole()
 			})
 		}
 	}
 }
 
+// wantAllThatWasDrawn checks the run that plays jki, replaces the game, and plays jk.
 func (u *user) wantAllThatWasDrawn(frames []string) {
-	t := u.t
-	load := func(name string) *game {
-		g, err := parseGame(name, readFile(t, u.state(name)))
-		check(t, err)
-		return g
+	const oldKeys, newKeys = "jjki", "jk"
+	const framesBeforeNewKeys = len(oldKeys) + 2 // with the question and the new deal
+	current := u.savedGame("original.game")
+	old, replaced := current, current.seed != 42
+	if replaced {
+		old = u.savedGame("original.game.old")
+		wantEqual(u.t, "the replaced game's moves", string(old.keys), oldKeys)
 	}
-	old, current := load("original.game"), load("original.game")
-	if current.seed != 42 {
-		old = load("original.game.old")
-		wantEqual(t, "the replaced game's moves", string(old.keys), "jk")
+	n := len(frames)
+	opened := n > 0 && strings.Contains(frames[0], "Score 4")
+	if !opened || strings.Contains(frames[n-1], "not saved") {
+		return // the player has been told
 	}
-	// The frames are: the start, k, the question, the new deal, j and k. They are
-	// owed unless the game could not be opened, or the last of them says "not saved".
-	if n := len(frames); n > 0 && strings.Contains(frames[0], "Score 4") && !strings.Contains(frames[n-1], "not saved") {
-		wantText(t, string(old.keys), "jk"[:min(n, 2)])
-		if n > 3 && (current.seed == 42 || len(current.history) < len(played(current.setup, "jk"[:n-4]).history)) {
-			t.Errorf("after %d frames the file has seed %d and the moves %q, want all that was drawn", n, current.seed, current.keys)
+	wantText(u.t, string(old.keys), oldKeys[:min(n, len(oldKeys))])
+	if n >= framesBeforeNewKeys {
+		wantEqual(u.t, "the game was replaced", replaced, true)
+		drawn := played(current.setup, newKeys[:n-framesBeforeNewKeys])
+		wantText(u.t, string(current.keys), string(drawn.keys))
+	}
+}
+
+// wantRecordsWhole wants the next start to make good whatever was left undone.
+func (u *user) wantRecordsWhole() {
+	u.savedGame("original.best") // which is whole even before that
+	p := u.play()
+	best := u.savedGame("original.best").result().score
+	for _, name := range strings.Fields(u.stateFiles()) {
+		if strings.HasPrefix(name, "original.game") && u.savedGame(name).result().score > best {
+			u.t.Errorf("%s beats the best game, which has %d", name, best)
 		}
 	}
-	load("original.best")
-	u.play().send("q").wantExit(0)
-	wantText(t, u.scores(), "original 20512 ", "original 1180 ", "sum 1302 ")
-	wantEqual(t, "files after the next start", strings.Replace(u.stateFiles(), " original.game.old", "", 1), "original.best original.game scores")
+	p.send("q").wantExit(0)
+	wantText(u.t, u.scores(), "original 20512 ", "original 1180 ", "sum 1302 ")
+	files := strings.Replace(u.stateFiles(), " original.game.old", "", 1)
+	wantEqual(u.t, "files after the next start", files, "original.best original.game scores")
 }
 
 // Without the sync, a power cut could leave the new name on an empty file.
@@ -143,6 +177,7 @@ func TestAFileIsSyncedBeforeItGetsItsName(t *testing.T) {
 	if got := pipeThrough(t, traced, "ny"); got.status != 0 {
 		t.Skipf("strace cannot trace here: %s", got.stderr)
 	}
-	calls := regexp.MustCompile(`(?m)^(fsync|rename)`).FindAllString(readFile(t, u.home+"/calls"), -1)
+	log := readFile(t, u.home+"/calls")
+	calls := regexp.MustCompile(`(?m)^(fsync|rename)`).FindAllString(log, -1)
 	wantEqual(t, "the calls for f.old and f", strings.Join(calls, " "), "fsync rename fsync rename")
 }

@@ -4,8 +4,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"math/rand"
 	"os"
 	"strings"
 	"testing"
@@ -25,15 +23,17 @@ func onSmallDisk(t *testing.T) *user {
 }
 
 func (u *user) fillDisk() (free func()) {
-	if err := os.WriteFile(u.home+"/filler", make([]byte, 1<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
+	filler := u.home + "/filler"
+	if err := os.WriteFile(filler, make([]byte, 1<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
 		u.t.Fatalf("filling the disk gave %v, want no space", err)
 	}
-	return func() { check(u.t, os.Remove(u.home+"/filler")) }
+	return func() { check(u.t, os.Remove(filler)) }
 }
 
 func TestTheFileCatchesUpAfterAFullDisk(t *testing.T) {
 	u := onSmallDisk(t)
-	page := strings.Repeat("\n", os.Getpagesize()-len(header42)-1) + header42 + "j" // the next move needs a new block
+	// The file fills its block, so that the next move needs a new one.
+	page := strings.Repeat("\n", os.Getpagesize()-len(header42)-1) + header42 + "j"
 	file := writeFile(t, u.state("original.game"), page)
 	p := u.play()
 	free := u.fillDisk()
@@ -47,45 +47,60 @@ func TestTheFileCatchesUpAfterAFullDisk(t *testing.T) {
 }
 
 func TestNewGamesOnAFullDiskLoseNothing(t *testing.T) {
-	u := onSmallDisk(t)
-	keys := playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 60)
-	file := u.plant(keys)
+	u, keys := onSmallDisk(t), movesOf42(60)
+	file := u.plant(keys[:8])
 	p := u.play()
 	free := u.fillDisk()
-	p.send("ny").see("Score 0").see("not being saved").send("asdwnynp").see("Autoplay?")
+	p.send(keys[8:] + "ny").see("not being saved").send("asdwnynp").see("Autoplay?")
 	wantFile(t, file, header42+keys)
+	wantFile(t, u.state("original.best"), header42+keys[:8])
 	free()
 	p.send("x")
 	eventually(t, func() bool { return !strings.Contains(p.text(), "being") }, p.text)
 	p.cmd.Process.Kill()
 	wantFile(t, u.state("original.best"), header42+keys)
-	wantText(t, readFile(t, u.state("scores")), fmt.Sprint("original ", played(seed42, keys).score))
+	wantText(t, u.scores(), scoreLine(played(seed42, keys).result()))
 	wantEqual(t, "files", u.stateFiles(), "original.best original.game original.game.old scores")
 }
 
 func TestAScoreMadeOnAFullDiskCounts(t *testing.T) {
-	u := onSmallDisk(t)
-	keys := playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 70)
+	u, keys := onSmallDisk(t), movesOf42(70)
 	u.plant(keys[:8])
 	u.play().send("q").wantExit(0)
 	free := u.fillDisk()
-	wantText(t, u.play().send(keys[8:]+"q").wantExit(0).output(), "Scores not saved")
+	out := u.play().send(keys[8:] + "q").wantExit(0).output()
+	wantText(t, out, "Scores not saved")
+	wantEqual(t, "it claims a place", strings.Contains(out, "Place"), false)
 	free()
-	want := played(seed42, keys).result()
-	wantEqual(t, "--scores", u.scores(), fmt.Sprint("original ", want.score, want.largest, 70, 0, 42, " under way"))
-	u.play().send("nyq").wantExit(0)
-	wantEqual(t, "--scores after n", u.scores(), fmt.Sprint("original ", want.score, want.largest, 70, 0, 42))
+	want := scoreLine(played(seed42, keys).result())
+	wantEqual(t, "--scores", u.scores(), want+" under way")
+	p := u.play()
+	wantFile(t, u.state("original.best"), header42+keys)
+	p.send("nyq").wantExit(0)
+	wantEqual(t, "--scores after n", u.scores(), want)
 }
 
-func TestScoresCatchUpAfterAFullDisk(t *testing.T) {
+func TestAGameOverOnAFullDiskStaysDue(t *testing.T) {
 	u := onSmallDisk(t)
-	writeFile(t, u.state("original.game"), string(formatGame(newGame(setup{original, 9, nearlyOver}))))
+	u.plantSetup(setup{original, 9, nearlyOver})
 	p := u.play()
 	free := u.fillDisk()
 	p.send("d").see("Scores not saved")
 	free()
 	p.send("u").see("Score 0")
 	wantText(t, readFile(t, u.state("scores")), "original 2048 2048 1 0 ")
+	wantEqual(t, "the best game's moves", string(u.savedGame("original.best").keys), "l")
+}
+
+func TestAGameResumedOnAFullDiskStaysDue(t *testing.T) {
+	u := onSmallDisk(t)
+	u.plant("j")
+	free := u.fillDisk()
+	p := u.play().see("Scores not saved").send("k").seeBoard(played(seed42, "jk"))
+	wantEqual(t, "files", u.stateFiles(), "original.game")
+	free()
+	p.send("l").seeBoard(played(seed42, "jkl"))
+	wantFile(t, u.state("original.best"), header42+"j")
 }
 
 func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
@@ -102,7 +117,8 @@ func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
 func TestANamedGameWithNoRoomSaysSo(t *testing.T) {
 	u := onSmallDisk(t)
 	u.fillDisk()
-	wantEqual(t, "standard error", u.pipe("as", "--save", "f").stderr, "2048: not saved: f: no space left on device\n")
+	got := u.pipe("as", "--save", "f")
+	wantEqual(t, "standard error", got.stderr, "2048: not saved: f: no space left on device\n")
 }
 
 func TestEachLimitOnRoomIsLikeAFullDisk(t *testing.T) {

@@ -35,15 +35,6 @@ func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 	}
 }
 
-// scores returns the rows of --scores, each without its date.
-func (u *user) scores() string {
-	var rows []string
-	for _, line := range strings.Split(strings.TrimSpace(u.pipe("", "--scores").stdout), "\n")[1:] {
-		rows = append(rows, strings.Join(slices.Delete(strings.Fields(line), 5, 6), " "))
-	}
-	return strings.Join(rows, "\n")
-}
-
 func TestAKilledGameCounts(t *testing.T) {
 	u := newUser(t)
 	u.plant("")
