@@ -28,9 +28,25 @@ func (p *pty) awaitQueries(n int) *pty {
 	return p
 }
 
-// loseAnswers waits for the answers at the start to be given, and gives no more.
+// provoke types keys, and waits for the query that they lead to.
+func (p *pty) provoke(keys string) *pty {
+	p.t.Helper()
+	before := p.queries()
+	return p.send(keys).awaitQueries(before + 1)
+}
+
+// awaitStart waits for the first frame, and for the query that follows the first
+// answer. Those can come in either order.
+func (p *pty) awaitStart() *pty {
+	p.t.Helper()
+	p.awaitQueries(2).awaitOutput("\x1b[H")
+	eventually(p.t, func() bool { return strings.HasSuffix(p.output(), askPosition) }, p.output)
+	return p
+}
+
+// loseAnswers gives the answers that are due at the start, and no more.
 func (p *pty) loseAnswers() *pty {
-	p.awaitQueries(2).see("q quit").mute.Store(true)
+	p.awaitStart().mute.Store(true)
 	return p
 }
 
@@ -136,7 +152,7 @@ func TestNoAnswerReachesTheShell(t *testing.T) {
 func TestTheWatchdogWaitsForAnswers(t *testing.T) {
 	t.Parallel()
 	j := openPTY(t, 80, 24).launchJob()
-	j.watch(link{}).loseAnswers().send("j").awaitQueries(3)
+	j.watch(link{}).loseAnswers().provoke("j")
 	j.terminate()
 	time.Sleep(exitPatience + 300*time.Millisecond)
 	j.answerLastQuery()
@@ -148,15 +164,15 @@ func TestLeavingDoesNotWaitInVain(t *testing.T) {
 	for name, leave := range map[string]func(*pty){
 		"for a lost answer": func(p *pty) {
 			p.mute.Store(false)
-			p.send("q").awaitQueries(4)
+			p.provoke("q")
 		},
-		"after a second Ctrl-C": func(p *pty) { p.send("\x03").awaitQueries(4).send("\x03") },
-		"after Ctrl-Z, Ctrl-C":  func(p *pty) { p.send("\x1a").awaitQueries(4).send("\x03") },
+		"after a second Ctrl-C": func(p *pty) { p.provoke("\x03").send("\x03") },
+		"after Ctrl-Z, Ctrl-C":  func(p *pty) { p.provoke("\x1a").send("\x03") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			j := openPTY(t, 80, 24).launchJob()
-			leave(j.watch(link{}).loseAnswers().send("j").awaitQueries(3))
+			leave(j.watch(link{}).loseAnswers().provoke("j"))
 			time.Sleep(answerPatience / 2)
 			j.send("ls")
 			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
@@ -199,7 +215,7 @@ func TestATerminalThatNeverAnswersGetsDiffs(t *testing.T) {
 func TestATerminalThatFallsSilentStillGetsTheTrueBoard(t *testing.T) {
 	t.Parallel()
 	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers()
-	p.send("j").awaitQueries(3)
+	p.provoke("j")
 	time.Sleep(2 * lateness)
 	p.send("kl").seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
 }
@@ -207,10 +223,9 @@ func TestATerminalThatFallsSilentStillGetsTheTrueBoard(t *testing.T) {
 // The cursor cannot go where a query would put it in a larger window.
 func TestATinyWindowsAnswersAreUnderstood(t *testing.T) {
 	for _, size := range [][2]int{{10, 5}, {80, 1}, {1, 1}} {
-		p := openPTY(t, size[0], size[1]).overLink(link{}).awaitQueries(2)
+		p := openPTY(t, size[0], size[1]).overLink(link{}).awaitStart()
 		for range 3 * queryNumbers { // too many for probes to get through
-			asked := p.queries()
-			p.send("\x0c").awaitQueries(asked + 1)
+			p.provoke("\x0c")
 		}
 		p.send("q").wantExit(0)
 	}

@@ -116,8 +116,7 @@ func (r *relay) wantAnswers() {
 	asked := func() string { return numbers(queryPattern, r.output()) }
 	answered := func() string { return numbers(answerPattern, r.answers.Load().(string)) }
 	for range queryNumbers + 1 {
-		before := r.queries()
-		r.send("\x0c").awaitQueries(before + 1)
+		r.provoke("\x0c")
 		eventually(r.t, func() bool { return answered() == asked() }, func() string {
 			return "asked " + asked() + "\nheard " + answered()
 		})
@@ -135,7 +134,7 @@ func TestRealTerminalsAnswer(t *testing.T) {
 			resizeWindow := start(u)
 			tty := borrowTTY(u)
 			r := startRelay(openPTY(t, 80, 24).launch(u.command("sh", "-mc", script, binary)), tty)
-			r.awaitQueries(2).see("q quit")
+			r.awaitStart()
 			r.wantAnswers()
 			for _, size := range [][2]int{{40, 12}, {10, 5}, {80, 1}, {80, 24}} {
 				r.resize(resizeWindow, size[0], size[1])
@@ -143,8 +142,7 @@ func TestRealTerminalsAnswer(t *testing.T) {
 			}
 
 			r.send("p++++").see("speed 8").send("\x1a").awaitOutput("stopped")
-			asked := r.queries()
-			r.send("one\n\x04").awaitQueries(asked + 1)
+			r.provoke("one\n\x04")
 			r.wantAnswers()
 			r.send("q").awaitOutput("back").send("two\n\x04").cmd.Wait()
 			wantFile(t, u.home+"/typed", "one\ntwo\n")
