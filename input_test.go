@@ -52,6 +52,7 @@ var keyCases = []struct{ name, input, want string }{
 	{"long sequence", "\x1b[" + strings.Repeat("9", 500) + "~w", ".i"},
 	{"key after Esc", "\x1bw\x1b\x1bq\x1bｓ", "iqk"},
 	{"Ctrl-C in a sequence", "\x1b[1;\x03a", "\x03j"},
+	{"Backspace ends a sequence", "\x1b[1\x7fa\x1b]11;\x7fs", ".j.k"},
 	{"sequence cut by another", "\x1b[1\x1b[B", "k"},
 	{"full-width", "ｗＡ？＋－ｑ", "ij?+-q"},
 	{"other characters", "é上😀ŷ\x00\r", "......"},
@@ -75,6 +76,12 @@ func TestAnAnswerGivesItsColumn(t *testing.T) {
 	d.oneRow = true
 	wantEqual(t, "in a window of one row", decodeAll(&d, "\x1b[1;5R"), "!")
 	wantEqual(t, "the column there", d.answer, 5)
+}
+
+func TestAnEndlessSequenceTakesLittleMemory(t *testing.T) {
+	var d decoder
+	decodeAll(&d, "\x1b["+strings.Repeat("1;", 1000))
+	wantEqual(t, "bytes kept", len(d.collected), 32)
 }
 
 // No input may leave the decoder deaf, once a mouse report has had its bytes.

@@ -240,3 +240,53 @@ func TestAutoplayMakesNoMoveThatItCannotShow(t *testing.T) {
 	eventually(t, func() bool { return !strings.Contains(p.text(), "speed") }, p.text)
 	wantEqual(t, "the board that it stopped on", boardIn(p.text()), shown)
 }
+
+func TestKeysAreSavedWhileTheTerminalTakesNothing(t *testing.T) {
+	u := newUser(t)
+	file := u.plant("")
+	p := u.play()
+	p.flow(unix.TCOOFF)
+	const keys = "jkl"
+	for i, k := range keys {
+		p.send(string(k))
+		awaitText(t, func() string { return readFile(t, file) }, header42+keys[:i+1])
+	}
+	p.flow(unix.TCOON)
+	p.seeBoard(played(seed42, keys))
+	wantEqual(t, "frames, with the first", p.fullFrames(), 2)
+}
+
+func TestAutoplayIsSlowOnATerminalThatNeverAnswers(t *testing.T) {
+	t.Parallel()
+	u, p := newUser(t, overSSH), openPTY(t, 80, 24)
+	p.mute.Store(true)
+	p.launch(u.command(binary, "--save", "game", "--effort", "1")).watch(link{}).see("q quit")
+	start := time.Now()
+	p.send("p++++").see("speed 8")
+	time.Sleep(300 * time.Millisecond)
+	p.send("pq").wantExit(0)
+	g, err := parseGame("", readFile(t, u.home+"/game"))
+	check(t, err)
+	if most := 1 + int(time.Since(start)/(120*time.Millisecond)); len(g.history) > most {
+		t.Errorf("%d moves, want at most the %d of speed 4", len(g.history), most)
+	}
+}
+
+// With no shell, the game comes straight back from the suspend, once it has
+// waited in vain for its answers. The next probe is then still a second away.
+func TestAnswersLostInASuspendHoldUpNoFrame(t *testing.T) {
+	t.Parallel()
+	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers().provoke("j")
+	time.Sleep(2 * lateness)
+	p.provoke("\x1a").awaitOutput(leaveScreen + enterScreen)
+	time.Sleep(firstProbeDelay / 4)
+	wantEqual(t, "a frame and its query follow", strings.HasSuffix(p.output(), askPosition), true)
+}
+
+func TestPlainFramesComeOnlyForTheGamesKeys(t *testing.T) {
+	frames := func(keys string) int {
+		return strings.Count(newUser(t).pipe(keys, "--seed", "42").stdout, "q quit")
+	}
+	wantEqual(t, "with keys that change nothing", frames("uy+"), 4)
+	wantEqual(t, "with other keys", frames("tx\x0c\x1a"), 1)
+}

@@ -30,13 +30,18 @@ func TestHangUpEndsIt(t *testing.T) {
 	}
 }
 
-func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
-	p := newUser(t).play()
+// flow stops or restarts the terminal's output, with TCOOFF or TCOON.
+func (p *pty) flow(action int) {
 	itsOutput := "/proc/" + strconv.Itoa(p.cmd.Process.Pid) + "/fd/1"
 	tty, err := os.OpenFile(itsOutput, os.O_RDWR|unix.O_NOCTTY, 0)
-	check(t, err)
+	check(p.t, err)
 	defer tty.Close()
-	check(t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, unix.TCOOFF))
+	check(p.t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, action))
+}
+
+func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
+	p := newUser(t).play()
+	p.flow(unix.TCOOFF)
 	p.cmd.Process.Signal(unix.SIGTERM)
 	p.cmd.Wait()
 	wantEqual(t, "status", statusOf(p.cmd), 143)
@@ -91,4 +96,19 @@ func TestCtrlCGives130InAContainer(t *testing.T) {
 		t.Skip("cannot make a namespace for processes:", err)
 	}
 	onPTY(t, asFirstProcess("--compat")).awaitOutput("chenxin").send("\x03").wantExit(130)
+}
+
+func TestASignalThatWasIgnoredStaysSo(t *testing.T) {
+	cmd := newUser(t).command("sh", "-c", `trap '' HUP; exec "$0" --seed 42`, binary)
+	p := onPTY(t, cmd).see("q quit")
+	p.cmd.Process.Signal(unix.SIGHUP)
+	p.send("a").see("Score 4").send("q").wantExit(0)
+}
+
+// After kill -STOP, the shell puts its own settings back.
+func TestSIGCONTTakesTheTerminalAgain(t *testing.T) {
+	p := newUser(t).play("--seed", "42")
+	p.stty(func(*unix.Termios) {})
+	p.cmd.Process.Signal(unix.SIGCONT)
+	p.awaitRawMode().send("a").see("Score 4").send("q").wantExit(0)
 }

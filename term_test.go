@@ -4,6 +4,8 @@ package main
 
 import (
 	"fmt"
+	"io"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +27,7 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 		{signal: unix.SIGHUP, status: 129},
 		{signal: unix.SIGINT, status: 130},
 		{signal: unix.SIGQUIT, status: 131},
+		{signal: unix.SIGABRT, status: 134},
 		{signal: unix.SIGTERM, status: 143},
 	} {
 		t.Run(fmt.Sprintf("%q %d", way.keys, way.signal), func(t *testing.T) {
@@ -183,4 +186,31 @@ func TestASerialLineKeepsItsFormat(t *testing.T) {
 	raw := p.launch(newUser(t).command(binary)).watch(link{}).see("q quit").settings()
 	wantEqual(t, "control flags", raw.Cflag, p.before.Cflag)
 	wantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
+}
+
+func TestTheFirstFailureIsTheOneReported(t *testing.T) {
+	var term terminal
+	first, second := killedBy(unix.SIGHUP), killedBy(unix.SIGPIPE)
+	for _, err := range []error{nil, errQuit, first, second, errQuit} {
+		term.end(err)
+	}
+	wantEqual(t, "why it ended", term.ended, first)
+}
+
+func TestANonBlockingOutputGetsEverything(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	check(t, err)
+	defer reader.Close()
+	fd := int(writer.Fd())
+	check(t, unix.SetNonblock(fd, true))
+	data := make([]byte, 1<<20) // more than a pipe holds
+	written := make(chan error, 1)
+	go func() {
+		written <- writeAll(fd, data)
+		writer.Close()
+	}()
+	time.Sleep(20 * time.Millisecond) // for the pipe to fill
+	got, _ := io.ReadAll(reader)
+	check(t, <-written)
+	wantEqual(t, "bytes", len(got), len(data))
 }
