@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"testing"
 )
 
@@ -42,17 +43,18 @@ func TestEveryRowInEveryDirection(t *testing.T) {
 	const values = 18 // 0, 2 … 131072
 	for n := range values * values * values * values {
 		var row [side]int
-		for i, rest := 0, n; i < side; i, rest = i+1, rest/values {
-			row[i] = 1 << (rest % values) &^ 1
+		for i := range row { // the digits of n
+			row[i] = tileOfRank(n % values)
+			n /= values
 		}
-		want, wantPoints := pushRow(row)
+		wantRow, wantPoints := pushRow(row)
 		for d := range directions {
 			for lane := range side {
-				b := lay(row, d, lane)
+				b, want := lay(row, d, lane), lay(wantRow, d, lane)
 				points, changed := b.move(d)
-				if b != lay(want, d, lane) || points != wantPoints || changed != (want != row) {
-					t.Fatalf("%v toward %c, lane %d: %v, %d points, changed %v; want %v, %d points",
-						row, d.key(), lane, b, points, changed, lay(want, d, lane), wantPoints)
+				if b != want || points != wantPoints || changed != (wantRow != row) {
+					t.Errorf("got %v, %d points, changed %v", b, points, changed)
+					t.Fatalf("%v toward %c: want %v, %d points", row, d.key(), want, wantPoints)
 				}
 			}
 		}
@@ -72,9 +74,10 @@ func TestKnownRows(t *testing.T) {
 		{board{32768, 32768}, left, board{65536}, 65536},
 	} {
 		b := c.from
-		if points, _ := b.move(c.d); b != c.want || points != c.points {
-			t.Errorf("%v toward %c: %v with %d points, want %v with %d", c.from, c.d.key(), b, points, c.want, c.points)
-		}
+		points, _ := b.move(c.d)
+		move := fmt.Sprintf("%v toward %c", c.from, c.d.key())
+		wantEqual(t, move, b, c.want)
+		wantEqual(t, "the points for "+move, points, c.points)
 	}
 }
 

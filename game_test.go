@@ -1,39 +1,46 @@
 package main
 
 import (
+	"fmt"
 	"math/rand"
+	"slices"
 	"testing"
 )
+
+// addTileAsDocumented follows "Tiles" in docs/files.md.
+func addTileAsDocumented(b *board, random *stream, fourPercent int) {
+	cell := random.next() % 16
+	for b[cell] != 0 {
+		cell = random.next() % 16
+	}
+	b[cell] = 2
+	if fourPercent > 0 && random.next()%100 < fourPercent {
+		b[cell] = 4
+	}
+}
 
 func TestRuleSetsDealAndScore(t *testing.T) {
 	for i, want := range []struct{ tiles, fours int }{{2, 0}, {2, 10}, {2, 50}, {1, 50}} {
 		for seed := range uint32(200) {
 			g, random := newGame(setup{rules: ruleSets[i], seed: seed}), newStream(seed)
 			var b board
-			draw := func() {
-				cell := random.next() % 16
-				for b[cell] != 0 {
-					cell = random.next() % 16
-				}
-				b[cell] = 2
-				if want.fours > 0 && random.next()%100 < want.fours {
-					b[cell] = 4
-				}
-			}
 			for range want.tiles {
-				draw()
+				addTileAsDocumented(&b, &random, want.fours)
 			}
-			for n, score := 0, 0; n < 40; n++ {
+			score := 0
+			for n := range 40 {
 				if g.rules.name == "sum" {
 					score = b.sum()
 				}
 				if g.board != b || g.score != score {
-					t.Fatalf("%s, seed %d, key %d: %v, score %d; want %v, %d", g.rules.name, seed, n, g.board, g.score, b, score)
+					t.Errorf("%s, seed %d, key %d", g.rules.name, seed, n)
+					t.Fatalf("got %v, score %d; want %v, %d", g.board, g.score, b, score)
 				}
-				g.move(direction(n % 4))
-				if points, changed := b.move(direction(n % 4)); changed {
+				d := direction(n) % directions
+				g.move(d)
+				if points, changed := b.move(d); changed {
 					score += points
-					draw()
+					addTileAsDocumented(&b, &random, want.fours)
 				}
 			}
 		}
@@ -42,27 +49,25 @@ func TestRuleSetsDealAndScore(t *testing.T) {
 
 func TestMoveThatChangesNothing(t *testing.T) {
 	g := newGame(setup{rules: original, start: board{2}})
-	random := g.random
-	if g.move(up) || g.board != (board{2}) || g.random != random || g.undo() {
-		t.Errorf("got %v after %d draws; want no tile, no draw and nothing to undo", g.board, g.random.drawn-random.drawn)
-	}
+	before := positionOf(g)
+	wantEqual(t, "it moved", g.move(up), false)
+	wantEqual(t, "the position", positionOf(g), before)
+	wantEqual(t, "there was a move to undo", g.undo(), false)
 }
 
 func TestUndoRestoresEverythingBackToTheStart(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
 	for _, rules := range ruleSets {
 		g := newGame(setup{rules: rules, seed: r.Uint32()})
-		var past []game
+		var past []position
 		for !g.board.dead() {
-			before := *g
-			if g.move(direction(r.Intn(4))) {
+			if before := positionOf(g); g.move(direction(r.Intn(4))) {
 				past = append(past, before)
 			}
 		}
-		for i := len(past) - 1; i >= 0; i-- {
-			want := past[i]
-			if !g.undo() || g.board != want.board || g.score != want.score || g.random != want.random {
-				t.Fatalf("%s, move %d undone: %v, score %d; want %v, %d, and the stream as it was", rules.name, i, g.board, g.score, want.board, want.score)
+		for i, want := range slices.Backward(past) {
+			if !g.undo() || positionOf(g) != want {
+				t.Fatalf("move %d undone: got %+v, want %+v", i, positionOf(g), want)
 			}
 		}
 	}
@@ -70,22 +75,22 @@ func TestUndoRestoresEverythingBackToTheStart(t *testing.T) {
 
 func TestUndoCannotRerollATile(t *testing.T) {
 	s := setup{rules: standard, seed: 42}
-	if once, again := played(s, "j"), played(s, "juj"); once.board != again.board {
-		t.Errorf("after juj: %v, want %v as after j", again.board, once.board)
-	}
+	wantEqual(t, "the board after juj", played(s, "juj").board, played(s, "j").board)
 }
 
 func TestOnlyTheFirst2048Wins(t *testing.T) {
-	for start, want := range map[board]bool{{1024, 1024}: true, {512, 512}: false, {1024, 1024, 2048}: false} {
-		if got := played(setup{rules: original, start: start}, "j").justWon(); got != want {
-			t.Errorf("%v, left: won %v, want %v", start, got, want)
-		}
+	for start, want := range map[board]int{
+		{1024, 1024}:       1,
+		{512, 512, 1024}:   2,
+		{512, 512}:         0,
+		{1024, 1024, 2048}: 0,
+	} {
+		g := played(setup{rules: original, start: start}, "jjklij")
+		wantEqual(t, fmt.Sprint("the winning move from ", start), g.winningMove(), want)
 	}
 }
 
 func TestHelpFreezesTheResult(t *testing.T) {
-	s := setup{rules: original, seed: 42}
-	if got, want := played(s, "jkluj?kuuulik?j").result(), played(s, "jkluj").result(); got != want {
-		t.Errorf("%+v, want %+v", got, want)
-	}
+	helped, own := played(seed42, "jkluj?kuuulik?j"), played(seed42, "jkluj")
+	wantEqual(t, "the result", helped.result(), own.result())
 }

@@ -28,7 +28,7 @@ var testTables = sync.OnceValue(func() *tables { return newTables(&tuned) })
 func played(s setup, keys string) *game {
 	g := newGame(s)
 	for _, c := range []byte(keys) {
-		if key(c) == keyHint {
+		if c == helpMark {
 			g.markHelped()
 		}
 		g.press(key(c))
@@ -47,26 +47,36 @@ func randomKeys(r *rand.Rand, alphabet string, n int) string {
 
 // playableKeys returns up to n keys of an alphabet, each of which changes the board.
 func playableKeys(s setup, r *rand.Rand, alphabet string, n int) string {
-	var keys []byte
-	for g := newGame(s); len(keys) < n && (!g.board.dead() || strings.Contains(alphabet, "u")); {
-		if c := alphabet[r.Intn(len(alphabet))]; g.press(key(c)) {
-			keys = append(keys, c)
-		}
+	g, canUndo := newGame(s), strings.Contains(alphabet, "u")
+	for len(g.keys) < n && (canUndo || !g.board.dead()) {
+		g.press(key(alphabet[r.Intn(len(alphabet))]))
 	}
-	return string(keys)
+	return string(g.keys)
 }
 
-func samePosition(a, b *game) bool {
-	return a.setup == b.setup && a.board == b.board && a.score == b.score && a.random == b.random &&
-		len(a.history) == len(b.history) && a.helped == b.helped
+// A position is all of a game that its future depends on.
+type position struct {
+	setup
+	board        board
+	score, moves int
+	random       stream
+	helped       bool
 }
+
+func positionOf(g *game) position {
+	return position{g.setup, g.board, g.score, len(g.history), g.random, g.helped}
+}
+
+func samePosition(a, b *game) bool { return positionOf(a) == positionOf(b) }
 
 // boardIn reads the board off an 80x24 screen.
 func boardIn(screen string) (b board) {
+	const firstRow, rowPitch, firstColumn = 4, 4, 23 // of the numbers
 	rows := strings.Split(screen, "\n")
-	for i := range b {
-		row := padRight(rows[4+i/side*4], 80)
-		b[i], _ = strconv.Atoi(strings.Trim(row[23+i%side*9:][:7], " []+"))
+	for cell := range b {
+		row := padRight(rows[firstRow+cell/side*rowPitch], 80)
+		label := row[firstColumn+cell%side*fullPitch:][:fullTileWidth]
+		b[cell], _ = strconv.Atoi(strings.Trim(label, " []+"))
 	}
 	return b
 }
@@ -83,9 +93,12 @@ func (u *user) stateFiles() string {
 
 // scores returns the rows of --scores, each without its date.
 func (u *user) scores() string {
+	const dateColumn = 5
 	var rows []string
-	for _, line := range strings.Split(strings.TrimSpace(u.pipe("", "--scores").stdout), "\n")[1:] {
-		rows = append(rows, strings.Join(slices.Delete(strings.Fields(line), 5, 6), " "))
+	_, table, _ := strings.Cut(u.pipe("", "--scores").stdout, "\n") // without its titles
+	for line := range strings.Lines(table) {
+		fields := slices.Delete(strings.Fields(line), dateColumn, dateColumn+1)
+		rows = append(rows, strings.Join(fields, " "))
 	}
 	return strings.Join(rows, "\n")
 }

@@ -9,17 +9,20 @@ import (
 	"testing"
 )
 
+// optionsIn lists the options that a text names, each once.
+func optionsIn(text string) string {
+	found := regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(text, -1)
+	slices.Sort(found)
+	return strings.Join(slices.Compact(found), " ")
+}
+
 func TestHelpAndManPageNameTheSameOptions(t *testing.T) {
-	names := func(text string) []string {
-		found := regexp.MustCompile(`--[a-z][a-z-]*`).FindAllString(text, -1)
-		slices.Sort(found)
-		return slices.Compact(found)
-	}
 	u, page := newUser(t), strings.ReplaceAll(readFile(t, "2048.6"), `\-`, "-")
 	headings := strings.Join(regexp.MustCompile(`(?m)^\.TP\n.*`).FindAllString(page, -1), "\n")
 	help := u.pipe("", "--help")
-	if want := names(help.stdout); len(want) != len(optionSpecs()) || !slices.Equal(want, names(page)) || !slices.Equal(want, names(headings)) {
-		t.Errorf("--help has %v, the man page %v", want, names(headings))
-	}
+	want := optionsIn(help.stdout)
+	wantEqual(t, "how many --help names", len(strings.Fields(want)), len(optionSpecs()))
+	wantEqual(t, "those in the man page", optionsIn(page), want)
+	wantEqual(t, "those in its headings", optionsIn(headings), want)
 	wantEqual(t, "-h", u.pipe("", "-h"), help)
 }
