@@ -13,8 +13,10 @@ import (
 func testSession(start setup) *session {
 	g := newGame(start)
 	return &session{
-		playback: playback{game: g, speed: defaultSpeed}, store: &store{game: g}, words: &english,
-		adviser: adviser{effort: 1, blocking: true, wake: func() {}},
+		playback: playback{game: g, speed: defaultSpeed},
+		store:    &store{game: g},
+		words:    &english,
+		adviser:  adviser{effort: 1, blocking: true, wake: func() {}},
 	}
 }
 
@@ -32,21 +34,30 @@ func after(t testing.TB, a activity, input string) view {
 
 func TestNewGameAsksFirst(t *testing.T) {
 	for input, moves := range map[string]string{
-		"ans": "j", "anq": "j", "anny": "j", "anxy": "j", "an\x1b[18~y": "j", "anss": "jk", "ay": "j", "a\x1b[200~ny\x1b[201~": "j",
+		"ans":                   "j",
+		"anq":                   "j",
+		"anny":                  "j",
+		"anxy":                  "j",
+		"an\x1b[18~y":           "j",
+		"anss":                  "jk",
+		"ay":                    "j",
+		"a\x1b[200~ny\x1b[201~": "j",
 	} {
-		wantEqual(t, "the board after "+strconv.Quote(input), after(t, testSession(seed42), input).board, played(seed42, moves).board)
+		got := after(t, testSession(seed42), input).board
+		wantEqual(t, "the board after "+strconv.Quote(input), got, played(seed42, moves).board)
 	}
 	for _, input := range []string{"any", "anＹ", "an\x0cy", "n"} {
 		s := testSession(seed42)
 		after(t, s, input)
-		if s.game.seed == 42 || len(s.game.history) > 0 {
-			t.Errorf("%q leaves seed %d after %d moves, want a new game", input, s.game.seed, len(s.game.history))
-		}
+		isNew := s.game.seed != 42 && len(s.game.history) == 0
+		wantEqual(t, "a new game after "+strconv.Quote(input), isNew, true)
 	}
 }
 
-func TestAnAnswerDeclinesNoQuestionAndCtrlCQuitsAtOne(t *testing.T) {
-	p := newUser(t).play("--seed", "42").send("an").see("New game?").send("\x1b[0n\x1b[M   y").see("Score 0")
+func TestAReportDeclinesNoQuestionAndCtrlCQuitsAtOne(t *testing.T) {
+	const cursorReport, mouseClick = "\x1b[2;5R", "\x1b[M   "
+	p := newUser(t).play("--seed", "42").send("an").see("New game?")
+	p.send(cursorReport + mouseClick + "y").see("Score 0")
 	p.send("asn").see("New game?").send("\x03").wantExit(0)
 }
 
@@ -55,9 +66,12 @@ func TestGameOverKeepsTheBoard(t *testing.T) {
 	ended := after(t, s, "d")
 	wantEqual(t, "the status", ended.status(), statusOver)
 	wantEqual(t, "after more keys", after(t, s, "ddddwasd?p"), ended)
-	wantEqual(t, "after undo", after(t, s, "u"), view{board: nearlyOver, rules: "original", best: 2048})
+	undone := view{board: nearlyOver, rules: "original", best: 2048}
+	wantEqual(t, "after undo", after(t, s, "u"), undone)
 	fresh := after(t, s, "dn")
-	wantEqual(t, "score, sum and best after n", [3]int{fresh.score, fresh.board.sum(), fresh.best}, [3]int{0, 4, 2048})
+	wantEqual(t, "the score after n", fresh.score, 0)
+	wantEqual(t, "the tiles after n", fresh.board.sum(), 2+2)
+	wantEqual(t, "the best after n", fresh.best, 2048)
 }
 
 // aboutToWin wins with a move to the left.
@@ -81,7 +95,7 @@ func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
 		for n := firstFrame; n <= len(keys); n++ {
 			v := after(t, s, keys[n-1:n])
 			s.drawn()
-			wantEqual(t, "the board, if no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
+			wantEqual(t, "no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
 			what := fmt.Sprintf("the win at move %d, first drawn at %d", n, firstFrame)
 			wantEqual(t, what, v.won, n <= firstFrame+10)
 		}
@@ -107,30 +121,39 @@ func TestTheWinFollowsUndoAndResume(t *testing.T) {
 }
 
 func TestHintLastsUntilTheBoardChanges(t *testing.T) {
-	s := testSession(seed42)
-	if v := after(t, s, "a?+"); v.hint == keyNone || v.helped || v.board != played(seed42, "j").board {
-		t.Errorf("got %+v, want a hint, no mark of help and no move", v)
-	}
-	wantEqual(t, "the hint after a move", after(t, s, "s").hint, keyNone)
+	s := testSession(setup{rules: original, start: onlyUp})
+	want := view{board: onlyUp, rules: "original", hint: keyUp}
+	wantEqual(t, "after keys that move nothing", after(t, s, "?+s"), want)
+	wantEqual(t, "the hint after a move", after(t, s, "w").hint, keyNone)
 }
 
 func TestAutoplay(t *testing.T) {
+	const moves = 50
 	s := testSession(seed42)
 	after(t, s, "p++++++x")
 	wantEqual(t, "a move is due at top speed", s.untilTick(false) <= 0, true)
-	for range 50 {
+	for range moves {
 		check(t, s.tick())
 	}
-	s.lastMove = time.Now().Add(time.Hour)
-	wantEqual(t, "the extra pause when blind", (s.untilTick(true) - s.untilTick(false)).Round(120*time.Millisecond), 120*time.Millisecond)
 	v := after(t, s, "a")
-	wantEqual(t, "speed, moves and best after a move key", [3]int{v.speed, len(s.game.history), v.best}, [3]int{0, 50, 0})
-	wantEqual(t, "the board after undoing it all", after(t, s, strings.Repeat("u", 50)).board, newGame(seed42).board)
+	wantEqual(t, "the speed after a move key", v.speed, 0)
+	wantEqual(t, "the moves", len(s.game.history), moves)
+	wantEqual(t, "the best, which is not the solver's", v.best, 0)
+	v = after(t, s, strings.Repeat("u", moves))
+	wantEqual(t, "the board after undoing it all", v.board, newGame(seed42).board)
+}
+
+func TestAutoplayKeepsToTheDefaultSpeedWhileBlind(t *testing.T) {
+	p := playback{running: true, speed: maxSpeed, lastMove: time.Now().Add(time.Hour)}
+	const defaultPause = 120 * time.Millisecond
+	extra := p.untilTick(true) - p.untilTick(false)
+	wantEqual(t, "the extra pause", extra.Round(defaultPause), defaultPause)
 }
 
 func TestAutoplayPlaysAWholeGame(t *testing.T) {
 	u := newUser(t)
-	u.play("--seed", "1", "--effort", "1", "--diff", "--rules", "even", "--save", "game").send("p++++").see("Game over")
+	p := u.play("--seed", "1", "--effort", "1", "--diff", "--rules", "even", "--save", "game")
+	p.send("p++++").see("Game over")
 	g, err := parseGame("", readFile(t, u.home+"/game"))
 	check(t, err)
 	wantEqual(t, "the saved game is over and helped", g.board.dead() && g.helped, true)

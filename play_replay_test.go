@@ -10,12 +10,15 @@ import (
 
 func TestReplayStepsAndJumps(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
-	keys, at := playableKeys(seed42, r, "ijkluu", 60), 0
+	keys := playableKeys(seed42, r, "ijkluu", 60)
 	film := &replay{keys: []key(keys), playback: playback{game: newGame(seed42)}}
-	for _, c := range randomKeys(r, "aaaaaddddddwsun?", 1000) {
-		at = min(max(at+map[rune]int{'a': -1, 'd': 1, 'w': -60, 's': 60}[c], 0), len(keys))
-		if v, want := after(t, film, string(c)), played(seed42, keys[:at]); v.board != want.board || v.replayed != at {
-			t.Fatalf("after %c: %v at key %d, want %v at key %d", c, v.board, v.replayed, want.board, at)
+	steps := map[rune]int{'a': -1, 'd': 1, 'w': -len(keys), 's': len(keys)}
+	at := 0
+	for _, c := range randomKeys(r, "aaaaaddddddwsun?t", 1000) {
+		at = min(max(at+steps[c], 0), len(keys))
+		v, want := after(t, film, string(c)), played(seed42, keys[:at])
+		if v.board != want.board || v.marks != marksOf(want) || v.replayed != at {
+			t.Fatalf("after %c: got %+v, want %v at key %d", c, v, want.board, at)
 		}
 	}
 }
@@ -25,5 +28,4 @@ func TestKeysAreHeardAtTopSpeed(t *testing.T) {
 	writeFile(t, u.home+"/f", header42+strings.Repeat("ju", 1<<20))
 	p := u.play("--replay", "f", "--diff", "--color", "never").send("++++").see("Replay, speed 8")
 	p.send("w").see("Replay 0/").send("q").wantExit(0)
-
 }
