@@ -1,0 +1,54 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"testing"
+)
+
+// aboutToWin wins with a move to the left.
+var aboutToWin = setup{rules: original, start: board{1024, 1024}}
+
+// winningKeys win at once, and go on for thirty moves.
+func winningKeys() string {
+	g, s := played(aboutToWin, "j"), newSolver(testTables(), 1)
+	for range 30 {
+		d, _ := s.bestMove(g.board, 0)
+		g.move(d)
+	}
+	return string(g.keys)
+}
+
+func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
+	keys := winningKeys()
+	for _, firstFrame := range []int{1, 15} { // keys that come together share a frame
+		s := testSession(aboutToWin)
+		after(t, s, keys[:firstFrame-1])
+		for n := firstFrame; n <= len(keys); n++ {
+			v := after(t, s, keys[n-1:n])
+			s.drawn()
+			wantEqual(t, "no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
+			what := fmt.Sprintf("the win at move %d, first drawn at %d", n, firstFrame)
+			wantEqual(t, what, v.won, n <= firstFrame+10)
+		}
+	}
+}
+
+func TestAFrameWithAHintHasNotShownTheWin(t *testing.T) {
+	s, keys := testSession(aboutToWin), winningKeys()
+	v := after(t, s, keys[:1]+"?")
+	wantEqual(t, "the status", v.status(), statusHint)
+	s.drawn()
+	wantEqual(t, "the win twenty moves on", after(t, s, keys[1:21]).won, true)
+}
+
+func TestTheWinFollowsUndoAndResume(t *testing.T) {
+	keys := winningKeys()
+	wantEqual(t, "the win once undone", after(t, testSession(aboutToWin), "ju").won, false)
+	for moves, want := range map[int]bool{1: true, 11: true, 12: false} {
+		s := testSession(aboutToWin)
+		*s.game = *played(aboutToWin, keys[:moves])
+		wantEqual(t, fmt.Sprint("the win on resuming at move ", moves), s.view().won, want)
+	}
+}
