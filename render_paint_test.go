@@ -9,15 +9,25 @@ import (
 )
 
 func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
-	for i, size := range [][2]int{{80, 24}, {20, 8}, {21, 9}, {37, 13}, {40, 12}, {29, 22}, {37, 21}, {34, 30}, {131, 61}, {15, 5}, {1, 1}} {
+	sizes := [][2]int{
+		{80, 24}, {20, 8}, {21, 9}, {37, 13}, {40, 12}, {40, 15}, {29, 22}, {37, 22}, {34, 30},
+		{131, 61}, {15, 5}, {1, 1},
+	}
+	for i, size := range sizes {
+		views := eventfulViews(int64(i), 40)
+		views[10].scores = fullSheet()
+		views[20].saveErr = errors.New("full")
 		for _, d := range displays {
-			for _, text := range []*language{&english, &chinese} {
-				full, diff := testScreen(d, text, size[0], size[1]), testScreen(d, text, size[0], size[1])
+			for _, words := range languages {
+				full := testScreen(d, words, size[0], size[1])
+				diff := testScreen(d, words, size[0], size[1])
 				got := shown(t, diff, view{})
-				for _, v := range randomViews(int64(i), 40, true) {
+				for _, v := range views {
 					got.feed(diff.frame(v, true))
-					if want := shown(t, full, v); !reflect.DeepEqual(got.cells, want.cells) || got.complaints != nil {
-						t.Fatalf("%v, %+v: %v\n%s\nwant\n%s", size, d, got.complaints, got.text(), want.text())
+					want := shown(t, full, v)
+					if !reflect.DeepEqual(got.cells, want.cells) || got.complaints != nil {
+						t.Errorf("%v, %+v: %v", size, d, got.complaints)
+						t.Fatalf("got\n%s\nwant\n%s", got.text(), want.text())
 					}
 				}
 			}
@@ -40,8 +50,10 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 }
 
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
-	views := randomViews(1, 2000, false)
-	for d, budget := range map[display]int{{256, true}: 290, {8, true}: 290, {256, false}: 330, {8, false}: 290, {}: 70} {
+	views := randomViews(1, 2000)
+	for d, budget := range map[display]int{
+		{256, true}: 290, {256, false}: 330, {8, true}: 290, {8, false}: 290, {}: 70,
+	} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
 			total += len(s.frame(v, true))
@@ -61,6 +73,9 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 		score: 3900000, points: 65536, best: 3900000,
 		won: true, saveErr: fileError{"standard.game", errors.New("no space left on device")},
 	}
+	ended := worst
+	ended.over, ended.newBest, ended.placing = true, true, placing{1, 3900000}
+	views := append(randomViews(1, 300), worst, ended, view{scores: fullSheet()})
 	for _, d := range displays {
 		budget := 1400
 		if d.hasPanel() && !d.erasesInColor {
@@ -68,7 +83,7 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 		}
 		for _, words := range languages {
 			s, most := testScreen(d, words, 80, 24), 0
-			for _, v := range append(randomViews(1, 300, false), worst) {
+			for _, v := range views {
 				most = max(most, len(s.frame(v, false))+roomForQuery)
 			}
 			t.Logf("%+v, %s: at most %d bytes", d, words.name, most)
@@ -81,17 +96,16 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 
 // With no garbage the collector never runs, so memory stays level.
 func TestDrawingDoesNotAllocate(t *testing.T) {
-	views := randomViews(1, 200, true)
-	for _, text := range languages {
+	views := eventfulViews(1, 200)
+	for _, words := range languages {
 		for _, diff := range []bool{false, true} {
-			s := testScreen(displays[0], text, 80, 24)
+			s := testScreen(displays[0], words, 80, 24)
 			allocations := testing.AllocsPerRun(1, func() {
 				for _, v := range views {
-					v.saveErr = nil
 					s.frame(v, diff)
 				}
 			})
-			wantEqual(t, fmt.Sprintf("allocations in %s, diff %v", text.name, diff), allocations, 0)
+			wantEqual(t, fmt.Sprintf("allocations in %s, diff %v", words.name, diff), allocations, 0)
 		}
 	}
 }

@@ -3,83 +3,62 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math/rand"
 	"strings"
 	"testing"
 )
 
-var displays = []display{{256, true}, {256, false}, {8, true}, {8, false}, {}}
-
-// crowded has sixteen different tiles.
-var crowded = board{131072, 65536, 32768, 16384, 1024, 2048, 4096, 8192, 512, 256, 128, 64, 4, 8, 16, 32}
-
-func testScreen(d display, text *language, columns, rows int) *screen {
-	s := newScreen(text, d, true, false)
-	s.resize(columns, rows)
-	return s
-}
-
-// shown draws a full frame on a fresh terminal.
-func shown(t *testing.T, s *screen, v view) *emulator {
-	t.Helper()
-	e := newEmulator(s.windowWidth, s.windowHeight)
-	e.erasesInColor = s.erasesInColor
-	e.feed(s.frame(v, false))
-	if e.complaints != nil || strings.Contains(e.text(), "#") {
-		t.Fatalf("at %dx%d: %v\n%s", s.windowWidth, s.windowHeight, e.complaints, e.text())
+func TestEverySizeShowsAllThatMatters(t *testing.T) {
+	ended := view{board: crowded, over: true, helped: true}
+	ended.score, ended.points, ended.best = 3900000, 65536, 3900001
+	ended.marks[12], ended.marks[14] = markNew, markMerged
+	placed := view{over: true, placing: placing{10, 123456}}
+	record := view{score: 20512, best: 20512, newBest: true, helped: true}
+	cases := []struct {
+		words *language
+		view  view
+		want  []string
+	}{
+		{&english, ended, []string{"8192", "[4]", "+16", "Game over", "q quit", "3900001", "3900000 +65536", "helped"}},
+		{&english, view{}, []string{"u undo", "n new", "q quit", "? hint", "p auto", " t "}},
+		{&english, view{won: true}, []string{"You win!", "q quit"}},
+		{&english, view{score: 9000, helped: true, unsaved: true}, []string{"Score 9000", "helped", "not saved"}},
+		{&english, view{score: 20512, best: 20512, unsaved: true}, []string{"Best 20512", "not saved"}},
+		{&english, record, []string{"Score 20512", "New best 20512", "helped"}},
+		{&english, placed, []string{"Game over", "#10 ", "123456", "q quit"}},
+		{&english, view{scores: fullSheet()}, []string{"Score", "3900000", ">", "1234", "back", "q quit"}},
+		{&chinese, view{won: true, helped: true, unsaved: true}, []string{"你赢了", "已求助", "未保存", "退出"}},
+		{&chinese, record, []string{"得分 20512", "新纪录 20512", "已求助", "排行"}},
+		{&chinese, placed, []string{"游戏结束", "10", "123456", "退出"}},
+		{&chinese, view{scores: fullSheet()}, []string{"3900000", ">", "1234", "返回", "退出"}},
 	}
-	return e
-}
-
-// randomViews follows random play, with every kind of status on the way.
-func randomViews(seed int64, n int, statuses bool) (views []view) {
-	r := rand.New(rand.NewSource(seed))
-	s, best := playback{game: newGame(setup{rules: original, seed: uint32(seed)})}, 0
-	for len(views) < n {
-		if s.game.board.dead() {
-			s.game, best = newGame(setup{rules: original, seed: r.Uint32()}), max(best, s.game.score)
-		} else if !s.game.move(direction(r.Intn(4))) {
-			continue
-		}
-		v := s.view()
-		v.best = max(best, v.score)
-		if statuses {
-			v.won, v.over, v.helped, v.speed = r.Intn(6) == 0, r.Intn(6) == 0, r.Intn(2) == 0, r.Intn(2)
-			v.asking, v.hint = []key{0, 0, 0, keyNew, keyAuto}[r.Intn(5)], key(r.Intn(2))*direction(r.Intn(4)).key()
-			v.unsaved = r.Intn(2) == 0
-			v.notice = strings.Repeat("a 文件 é", r.Intn(3)*r.Intn(20))
-			if r.Intn(9) == 0 {
-				v.board, v.saveErr = crowded, errors.New("full")
+	for columns := minColumns; columns <= 41; columns++ {
+		for rows := minRows; rows <= 24; rows++ {
+			d := displays[(columns+rows)%len(displays)]
+			for _, c := range cases {
+				s := testScreen(d, c.words, columns, rows)
+				wantText(t, shown(t, s, c.view).text(), c.want...)
 			}
 		}
-		views = append(views, v)
 	}
-	return views
 }
 
-func TestEverySizeShowsTheGameOrTheRoomNeeded(t *testing.T) {
-	ended := view{board: crowded, marks: [cells]mark{12: markNew}, score: 3900000, points: 65536, best: 3900001, won: true, over: true, helped: true}
-	for columns := 9; columns <= 42; columns++ {
-		for rows := 1; rows <= 25; rows++ {
-			for _, d := range []display{{256, true}, {}} {
-				s := testScreen(d, &english, columns, rows)
-				text := shown(t, s, ended).text()
-				if columns < 20 || rows < 8 {
-					wantText(t, text, "Need 20x8")
-					continue
-				}
-				largest := "131072"
-				if columns < 27 {
-					largest = "128k"
-				}
-				wantText(t, text, largest, "8192", "[4]", "Game over", "u undo", "q quit", "3900001", "3900000 +65536", "helped")
-				wantText(t, shown(t, s, view{}).text(), "? hint")
-				wantText(t, shown(t, s, view{score: 9000, points: 16, helped: true, unsaved: true}).text(), "Score 9000", "helped", "not saved")
-				wantText(t, shown(t, s, view{score: 20512, best: 20512, unsaved: true}).text(), "Best 20512", "not saved")
-				s = testScreen(d, &chinese, columns, rows)
-				wantText(t, shown(t, s, view{helped: true, unsaved: true}).text(), "已求助", "未保存")
-			}
-		}
+func TestASmallerWindowSaysWhatIsNeeded(t *testing.T) {
+	for _, size := range [][2]int{{19, 24}, {80, 7}, {9, 1}} {
+		s := testScreen(displays[0], &english, size[0], size[1])
+		wantText(t, shown(t, s, view{}).text(), "Need 20x8")
+	}
+}
+
+func TestANumberComesBeforeItsMark(t *testing.T) {
+	v := view{board: board{131072, 2048, 128}}
+	v.marks = [cells]mark{markMerged, markMerged, markMerged}
+	for columns, want := range map[int]string{
+		20: "128k 2048 +128",
+		26: "+128k +2048 +128",
+		27: "131072 +2048 +128",
+		80: "+131072 +2048 +128",
+	} {
+		wantText(t, wordsOn(shown(t, testScreen(displays[0], &english, columns, 8), v)), want)
 	}
 }
 
@@ -124,7 +103,7 @@ func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 		"Hint: left Game not being saved":          {saveErr: errNotOurs, hint: keyLeft},
 		"Best 0 Score 8388612 .":                   {score: 8388612, points: 2097152},
 	} {
-		wantText(t, strings.Join(strings.Fields(shown(t, testScreen(display{}, &english, 20, 8), v).text()), " "), want)
+		wantText(t, wordsOn(shown(t, testScreen(display{}, &english, 20, 8), v)), want)
 	}
 }
 
@@ -140,6 +119,9 @@ func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	const hostile = "a\x1b]0;x\a\u009b\x9b\u202e文"
 	wantEqual(t, "printable", printable(hostile), `a\x1b]0;x\x07\xc2\x9b\x9b\xe2\x80\xae文`)
 	s := testScreen(displays[0], &english, 80, 24)
-	wantText(t, shown(t, s, view{notice: hostile, saveErr: errors.New(hostile)}).text(), "a?]0;x????文", printable(hostile))
+	troubled := view{notice: hostile, saveErr: errors.New(hostile)}
+	wantText(t, shown(t, s, troubled).text(), "a?]0;x????文", printable(hostile))
+	unread := view{scores: &scoreSheet{problem: errors.New(hostile)}}
+	wantText(t, shown(t, s, unread).text(), printable(hostile))
 	wantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).text(), "Jörg ёж Việt ??")
 }
