@@ -24,7 +24,8 @@ func TestStateFolderIsMadeWhereAsked(t *testing.T) {
 func TestAPipeIsNoSaveFile(t *testing.T) {
 	u := newUser(t)
 	check(t, unix.Mkfifo(u.home+"/f", 0o600))
-	wantEqual(t, "--save", u.pipe("a", "--save", "f"), outcome{stderr: "2048: f: is not a regular file\n", status: 1})
+	want := outcome{stderr: "2048: f: is not a regular file\n", status: 1}
+	wantEqual(t, "--save", u.pipe("a", "--save", "f"), want)
 }
 
 func TestPlaysOnWithNowhereToSave(t *testing.T) {
@@ -35,7 +36,8 @@ func TestPlaysOnWithNowhereToSave(t *testing.T) {
 			home = u.home + home
 		}
 		u.env[0] = "HOME=" + home
-		onPTY(t, u.command(binary)).see("not saved").see("not being saved").send("asdwq").wantExit(0)
+		p := onPTY(t, u.command(binary)).see("not saved").see("not being saved")
+		p.send("asdwq").wantExit(0)
 		if files, _ := os.ReadDir(u.home); len(files) != 1 {
 			t.Errorf("HOME=%s: got the files %v, want nothing new", home, files)
 		}
@@ -53,7 +55,8 @@ func needRoot(t *testing.T) {
 // readOnly makes some paths so, for a command. As root can write anywhere, it runs as nobody.
 func (u *user) readOnly(cmd *exec.Cmd, paths ...string) *exec.Cmd {
 	if os.Geteuid() == 0 {
-		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+		asNobody := &syscall.Credential{Uid: nobody, Gid: nobody}
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: asNobody}
 		check(u.t, exec.Command("chown", "-R", decimal(nobody), u.home).Run())
 		check(u.t, os.Chmod(filepath.Dir(u.home), 0o755))
 		check(u.t, os.Chmod(filepath.Dir(binary), 0o755))
@@ -74,7 +77,8 @@ func TestReadOnlyStateStillResumes(t *testing.T) {
 func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
 	u := newUser(t)
 	file := writeFile(t, u.home+"/f", header42+"j")
-	wantEqual(t, "standard error", pipeThrough(t, u.readOnly(u.command(binary, "--save", "f"), u.home), "kl").stderr, "")
+	cmd := u.readOnly(u.command(binary, "--save", "f"), u.home)
+	wantEqual(t, "standard error", pipeThrough(t, cmd, "kl").stderr, "")
 	wantFile(t, file, header42+"jkl")
 }
 
@@ -91,14 +95,18 @@ func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
 func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
 	needRoot(t)
 	u := newUser(t)
+	playUnsaved := func() {
+		p := onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
+		wantText(t, p.output(), "belongs to another user")
+	}
 	check(t, os.Chown(u.home, nobody, nobody))
-	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
+	playUnsaved()
 	files, _ := os.ReadDir(u.home)
 	wantEqual(t, "files made in the home", len(files), 0)
 
 	file := u.plant("j")
 	check(t, os.Chown(u.state(""), nobody, nobody))
-	wantText(t, onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0).output(), "belongs to another user")
+	playUnsaved()
 	wantFile(t, file, header42+"j")
 
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/asked")
@@ -112,7 +120,11 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 			u := newUser(t)
 			victim := writeFile(t, u.home+"/victim", contents)
 			check(t, os.MkdirAll(u.state(""), 0o700))
-			for _, path := range []string{u.state("original.game"), u.state("original.game.old"), u.state("original.best"), u.state(".original.game.2048-new"), u.state("scores"), u.home + "/f", u.home + "/f.old"} {
+			for _, path := range []string{
+				u.state("original.game"), u.state("original.game.old"), u.state("original.best"),
+				u.state(".original.game.2048-new"), u.state("scores"),
+				u.home + "/f", u.home + "/f.old",
+			} {
 				check(t, link(victim, path))
 			}
 			onPTY(t, u.command(binary)).see("Score").send("asdwasdwnyasq").wantExit(0)
@@ -120,6 +132,9 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 			wantFile(t, victim, contents)
 		}
 	}
+}
+
+func TestAStateFolderThatIsALinkIsNotUsed(t *testing.T) {
 	u, elsewhere := newUser(t), t.TempDir()
 	check(t, os.Symlink(elsewhere, u.home+"/2048"))
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home)

@@ -11,22 +11,31 @@ import (
 )
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
-	const clean = header42 + "jjklu?ij"
+	const moves = "jjklu?ij"
+	const clean = header42 + moves
+	wantGame := func(text, keys string) {
+		g, err := parseGame("f", text)
+		want := played(seed42, keys)
+		if err != nil || !samePosition(g, want) || g.result() != want.result() {
+			t.Errorf("%q: got another game, or the error %v", text, err)
+		}
+	}
 	for _, text := range []string{
-		clean, clean + "\n", clean + "\r", clean + "\n\n  \n", clean + "\n # a note", "\ufeff" + clean, strings.ToUpper(clean),
-		strings.ReplaceAll(clean+"\n", "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
-		strings.ReplaceAll(clean, " ", " \t "), strings.ReplaceAll(clean, "\n", " \n\n# jk 注\n\t"),
+		clean,
+		clean + "\n",
+		clean + "\r",
+		clean + "\n\n  \n",
+		clean + "\n # a note",
+		byteOrderMark + clean,
+		strings.ToUpper(clean),
+		strings.ReplaceAll(clean+"\n", "\n", "\r\n"),
+		strings.ReplaceAll(clean, "\n", "\r"),
+		strings.ReplaceAll(clean, " ", " \t "),
+		strings.ReplaceAll(clean, "\n", " \n\n# jk 注\n\t"),
 		"# mine\n2048 game 1\nseed 42\nrules original\nmoves\nj j k\n# half way\nlu\n?ij",
 	} {
-		for _, more := range []string{"", "k"} {
-			if more != "" {
-				text += separator(text) + more
-			}
-			g, err := parseGame("f", text)
-			if want := played(seed42, "jjklu?ij"+more); err != nil || !samePosition(g, want) || g.result() != want.result() {
-				t.Errorf("%q: got another game, or the error %v", text, err)
-			}
-		}
+		wantGame(text, moves)
+		wantGame(text+separator(text)+"k", moves+"k")
 	}
 }
 
@@ -58,7 +67,8 @@ func TestFaultsNameFileLineAndCause(t *testing.T) {
 
 func TestFileCutAtEveryByte(t *testing.T) {
 	s := setup{standard, 12345, board{2, 4, 15: 128}}
-	head, keys := string(formatGame(newGame(s))), playableKeys(s, rand.New(rand.NewSource(1)), "ijklu", 200)
+	head := string(formatGame(newGame(s)))
+	keys := playableKeys(s, rand.New(rand.NewSource(1)), "ijklu", 200)
 	for n := 1; n <= len(head+keys); n++ {
 		text := (head + keys)[:n]
 		g, err := parseGame("f", text)
@@ -83,8 +93,9 @@ func TestRewriteKeepsHelpAndNeverRaisesTheResult(t *testing.T) {
 		g := played(seed42, randomKeys(r, "ijklu", 30)+"?"+randomKeys(r, "ijkluuuu", 30))
 		again, err := parseGame("f", string(formatGame(g)))
 		check(t, err)
-		if !samePosition(g, again) || again.result().score > g.result().score {
-			t.Fatalf("%s: got %v and %+v, want %v and at most %+v", formatGame(g), again.board, again.result(), g.board, g.result())
+		wantEqual(t, "the position", positionOf(again), positionOf(g))
+		if got, most := again.result().score, g.result().score; got > most {
+			t.Fatalf("%s: got the score %d, want at most %d", formatGame(g), got, most)
 		}
 	}
 }
@@ -97,11 +108,15 @@ func FuzzLoader(f *testing.F) {
 		g, gameErr := parseGame("f", text)
 		table, scoresErr := parseScores("f", text)
 		for _, err := range []error{gameErr, scoresErr} {
-			if err != nil && (!strings.HasPrefix(err.Error(), "f:") || printable(err.Error()) != err.Error()) {
+			if err == nil {
+				continue
+			}
+			if text := err.Error(); !strings.HasPrefix(text, "f:") || printable(text) != text {
 				t.Errorf("unclear error %q", err)
 			}
 		}
-		if again, err := parseScores("f", string(table.format())); err != nil || !reflect.DeepEqual(again, table) {
+		again, err := parseScores("f", string(table.format()))
+		if err != nil || !reflect.DeepEqual(again, table) {
 			t.Errorf("the scores change when written: %v", err)
 		}
 		if g == nil {

@@ -43,7 +43,7 @@ func TestAKilledGameCounts(t *testing.T) {
 }
 
 func TestAnEntryKeepsItsPlaceInAFullTable(t *testing.T) {
-	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 30)
+	u, keys := newUser(t), movesOf42(30)
 	table := "2048 scores 1\n"
 	for seed := range keptScores {
 		table += fmt.Sprintln("original 20 8 9 0 2026-01-01", seed)
@@ -58,15 +58,16 @@ func TestAnEntryKeepsItsPlaceInAFullTable(t *testing.T) {
 }
 
 func TestAGameOverCountsThoughItWasUndone(t *testing.T) {
-	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 1e6)
-	u.plant(keys + "uuuuuuuuuuuuuuu")
+	u, keys := newUser(t), movesOf42(wholeGame)
 	want := played(seed42, keys).result()
-	wantEqual(t, "--scores", u.scores(), fmt.Sprint("original ", want.score, want.largest, want.moves, 15, 42, " under way"))
+	want.undos = 15
+	u.plant(keys + strings.Repeat("u", want.undos))
+	wantEqual(t, "--scores", u.scores(), scoreLine(want)+" under way")
 }
 
 func finishedGame(n int) *game {
 	s := setup{rules: ruleSets[n%4], seed: uint32(n)}
-	return played(s, playableKeys(s, rand.New(rand.NewSource(1)), "ijkl", 1e6))
+	return played(s, playableKeys(s, rand.New(rand.NewSource(1)), "ijkl", wholeGame))
 }
 
 // This game ends when its input does. Each has a file of its own, as games that
@@ -104,6 +105,7 @@ func TestTwentyProcessesFinishAtOnce(t *testing.T) {
 	scores := u.scores()
 	for i := range all {
 		g := finishedGame(i)
-		wantText(t, scores, fmt.Sprint(g.rules.name+" ", g.score, g.board.largest(), len(g.history), 0, i))
+		r := g.result()
+		wantText(t, scores, fmt.Sprint(g.rules.name+" ", r.score, r.largest, r.moves, 0, i))
 	}
 }

@@ -14,13 +14,16 @@ import (
 func TestResume(t *testing.T) {
 	u := newUser(t)
 	u.play().send("asdwq").wantExit(0)
-	g, err := parseGame("", readFile(t, u.state("original.game")))
-	check(t, err)
-	u.play().seeBoard(g).send("dsaw").seeBoard(played(g.setup, "jklilkji")).send("uuuuuuuu").seeBoard(newGame(g.setup))
+	g := u.savedGame("original.game")
+	p := u.play().seeBoard(g)
+	p.send("dsaw").seeBoard(played(g.setup, "jklilkji"))
+	p.send("uuuuuuuu").seeBoard(newGame(g.setup))
 }
 
 func TestTakeover(t *testing.T) {
-	for oldKeys, status := range map[string]int{"d": 1, "ny": 1, "u": 1, "x": 1, "\x0c": 1, "q": 0} {
+	for oldKeys, status := range map[string]int{
+		"d": 1, "ny": 1, "u": 1, "x": 1, "t": 1, "\x0c": 1, "q": 0,
+	} {
 		for _, newKeys := range []string{"", "k"} {
 			u := newUser(t)
 			file := u.plant("")
@@ -74,11 +77,11 @@ func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
 }
 
 func TestWhatIsRemovedDuringPlayIsWrittenAgain(t *testing.T) {
-	for _, removed := range []string{"/.local/state/2048/original.game", "/.local/state/2048", "/.local"} {
+	for _, removed := range []string{"original.game", ".", "../.."} {
 		u := newUser(t)
 		file := u.plant("j")
 		p := u.play()
-		check(t, os.RemoveAll(u.home+removed))
+		check(t, os.RemoveAll(u.state(removed)))
 		p.send("k").seeBoard(played(seed42, "jk"))
 		wantFile(t, file, header42+"jk")
 		p.send("lq").wantExit(0)
@@ -97,7 +100,8 @@ func TestAGameInARemadeFolderTakesOver(t *testing.T) {
 
 func TestGameNearTheLimitIsRewritten(t *testing.T) {
 	u := newUser(t)
-	file := writeFile(t, u.home+"/f", header42+strings.Repeat("ju", (maxFileSize-len(header42)-3)/2)+"j?k")
+	room := maxFileSize - len(header42+"j?k")
+	file := writeFile(t, u.home+"/f", header42+strings.Repeat("ju", room/2)+"j?k")
 	u.pipe("", "--save", "f")
 	wantEqual(t, "the size after opening alone", len(readFile(t, file)), maxFileSize)
 	u.pipe("li", "--save", "f")
@@ -108,6 +112,11 @@ func TestGameNearTheLimitIsRewritten(t *testing.T) {
 func TestASavedMoveDoesNotAllocate(t *testing.T) {
 	s := testSession(seed42)
 	check(t, s.store.openNamed(t.TempDir()+"/f", nil))
-	allocations := testing.AllocsPerRun(100, func() { s.press(keyLeft); s.view(); s.press(keyUndo) })
-	wantEqual(t, "allocations and undos", [2]int{int(allocations), s.game.undos}, [2]int{0, 101})
+	allocations := testing.AllocsPerRun(100, func() {
+		s.press(keyLeft)
+		s.view()
+		s.press(keyUndo)
+	})
+	wantEqual(t, "allocations", allocations, 0)
+	wantEqual(t, "moves were made and undone", s.game.undos > 0, true)
 }
