@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-var update = flag.Bool("update", false, "rewrite the expectations in testdata/scripts that do not hold")
+var update = flag.Bool("update", false, "rewrite what testdata/scripts expects, where it is wrong")
 
 // TestScripts runs the cases in testdata/scripts. docs/development.md gives their format.
 func TestScripts(t *testing.T) {
@@ -45,23 +45,8 @@ func runScript(t *testing.T, text string) string {
 	s := script{user: newUser(t)}
 	return scriptCommand.ReplaceAllStringFunc(text, func(block string) string {
 		line, want, _ := strings.Cut(block, "\n")
-		words := scriptWord.FindAllString(line, -1)
-		for i, word := range words {
-			if plain, err := strconv.Unquote(word); err == nil {
-				words[i] = plain
-			}
-		}
-		expected := regexp.MustCompile("^" + strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".*") + "$")
-		got := withBars(s.run(words[0], words[1:]))
-		deadline := time.Now().Add(patience)
-		if *update {
-			deadline = time.Now().Add(time.Second)
-		}
-		for words[0] == "screen" && !expected.MatchString(got) && time.Now().Before(deadline) {
-			time.Sleep(2 * time.Millisecond)
-			got = withBars(s.run("screen", nil))
-		}
-		if expected.MatchString(got) {
+		got, ok := s.runUntilItPrints(scriptWords(line), want)
+		if ok {
 			return block
 		}
 		if !*update {
@@ -71,6 +56,35 @@ func runScript(t *testing.T, text string) string {
 	})
 }
 
+func scriptWords(line string) []string {
+	words := scriptWord.FindAllString(line, -1)
+	for i, word := range words {
+		if unquoted, err := strconv.Unquote(word); err == nil {
+			words[i] = unquoted
+		}
+	}
+	return words
+}
+
+// runUntilItPrints runs a command once, but gives a screen time to be drawn.
+func (s *script) runUntilItPrints(words []string, want string) (got string, ok bool) {
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".*")
+	expected := regexp.MustCompile("^" + pattern + "$")
+	deadline := time.Now().Add(patience)
+	if *update {
+		deadline = time.Now().Add(time.Second)
+	}
+	for {
+		got = withBars(s.run(words[0], words[1:]))
+		ok = expected.MatchString(got)
+		if ok || words[0] != "screen" || time.Now().After(deadline) {
+			return got, ok
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+}
+
+// withBars puts output into the form that a script gives it.
 func withBars(text string) (barred string) {
 	for line := range strings.Lines(text) {
 		barred += strings.TrimRight("| "+printable(strings.TrimSuffix(line, "\n")), " ") + "\n"
@@ -119,7 +133,8 @@ func (s *script) run(command string, args []string) (printed string) {
 		var columns, rows int
 		_, err := fmt.Sscanf(args[0], "%dx%d", &columns, &rows)
 		check(s.t, err)
-		s.game = openPTY(s.t, columns, rows).launch(s.command(binary, args[1:]...)).watch(link{}).awaitRawMode()
+		cmd := s.command(binary, args[1:]...)
+		s.game = openPTY(s.t, columns, rows).launch(cmd).watch(link{}).awaitRawMode()
 	case "type":
 		s.game.send(args[0])
 	case "see":
@@ -147,7 +162,8 @@ func unlessZero(status int) string {
 
 func (s *script) listFiles() (list string) {
 	check(s.t, filepath.Walk(s.home, func(path string, info fs.FileInfo, err error) error {
-		name := strings.Replace(strings.TrimPrefix(path, s.home+"/"), ".local/state/2048", "state", 1)
+		name := strings.Replace(path, s.state(""), "state", 1)
+		name = strings.TrimPrefix(name, s.home+"/")
 		if err == nil && (!info.IsDir() || name == "state") {
 			list += fmt.Sprintf("%o %s\n", info.Mode().Perm(), name)
 		}
