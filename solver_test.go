@@ -32,7 +32,9 @@ func TestPackedMovesAgreeWithTheBoard(t *testing.T) {
 		testTables().expand(pack(&b), &after, &values)
 		for d := range directions {
 			want := b
-			if _, changed := want.move(d); after[d] != exact(want) || changed != (values[d] != illegal) {
+			_, changed := want.move(d)
+			legal := values[d] != illegal
+			if after[d] != exact(want) || legal != changed {
 				t.Fatalf("%v toward %c: %016x, want %016x", b, d.key(), after[d], exact(want))
 			}
 		}
@@ -57,7 +59,8 @@ func TestALegalMoveComesBackWheneverThereIsOne(t *testing.T) {
 	for i := range 20000 {
 		b := randomBoard(r, 1+r.Intn(15), 15+r.Intn(7))
 		s.stop.Store(i%10 == 0)
-		if d, ok := s.bestMove(b, ruleSets[i%3].fourPercent); ok == b.dead() || ok && !b.canMove(d) {
+		d, ok := s.bestMove(b, ruleSets[i%3].fourPercent)
+		if ok == b.dead() || ok && !b.canMove(d) {
 			t.Fatalf("%v: got %c, %v; want a legal move if there is one", b, d.key(), ok)
 		}
 	}

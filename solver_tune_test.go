@@ -31,7 +31,8 @@ func (w weights) scaled(logs []float64) *weights {
 // start late, where they are decided, and use no seed below 2^31.
 func fitness(w *weights, r *rand.Rand) float64 {
 	s, moves, work := newSolver(newTables(w), 2), 0, 0
-	for _, start := range []board{{8192, 4096}, {8192, 4096, 2048}, {16384, 8192, 2048}, {16384, 8192, 4096}} {
+	starts := []board{{8192, 4096}, {8192, 4096, 2048}, {16384, 8192, 2048}, {16384, 8192, 4096}}
+	for _, start := range starts {
 		g := newGame(setup{rules: standard, seed: r.Uint32() | 1<<31, start: start})
 		for ; !g.board.dead(); moves++ {
 			d, _ := s.bestMove(g.board, standard.fourPercent)
@@ -62,14 +63,17 @@ func TestTune(t *testing.T) {
 				change := spread * r.NormFloat64()
 				plus[i], minus[i] = plus[i]+change, minus[i]-change
 			}
-			tried = append(tried, trial{plus, fitness(tuned.scaled(plus), r)}, trial{minus, fitness(tuned.scaled(minus), r)})
+			for _, logs := range [][]float64{plus, minus} {
+				tried = append(tried, trial{logs, fitness(tuned.scaled(logs), r)})
+			}
 		}
 		slices.SortFunc(tried, func(a, b trial) int { return cmp.Compare(a.fitness, b.fitness) })
 		mean := 0.0
 		for place, trial := range tried {
 			mean += trial.fitness / trials
+			pull := 2*float64(place)/(trials-1) - 1 // from -1 for the worst to 1 for the best
 			for i, log := range trial.logs {
-				centre[i] += log * (2*float64(place)/(trials-1) - 1) * 2 / trials
+				centre[i] += log * pull * 2 / trials
 			}
 		}
 		if math.IsNaN(mean) {
