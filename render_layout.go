@@ -18,7 +18,7 @@ type layout struct {
 	pitch                 int // columns from one tile to the next
 	tileWidth, tileHeight int
 	gap                   int // rows between tiles: 0 or 1
-	border                int // rows above and below the tiles, and columns of grid beside them: 0 or 1
+	border                int // rows above and below the tiles: 0 or 1
 	margin                int // columns of panel on each side of the tiles
 }
 

@@ -105,7 +105,8 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 					s.frame(v, diff)
 				}
 			})
-			wantEqual(t, fmt.Sprintf("allocations in %s, diff %v", words.name, diff), allocations, 0)
+			what := fmt.Sprintf("allocations in %s, diff %v", words.name, diff)
+			wantEqual(t, what, allocations, 0)
 		}
 	}
 }
