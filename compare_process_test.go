@@ -1,5 +1,7 @@
 //go:build linux
 
+// Starting and stopping the C program, under limits on its time.
+
 package main
 
 import (
@@ -10,6 +12,7 @@ import (
 	"os/exec"
 	"slices"
 	"syscall"
+	"testing"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -17,60 +20,60 @@ import (
 
 const (
 	copySilenceLimit = 2 * time.Second
-	copyOutputLimit  = 64 << 10 // bytes for one key
 	copyHung         = "stopped answering"
-
-	harnessReportStart = "\x1eharness("
-	harnessReportEnd   = ")harness\x1e"
-	harnessCannotProve = 77 // an exit status
 )
 
-// A runningCopy is the C program under its limits on time.
-type runningCopy struct {
-	cmd    *exec.Cmd
-	output *os.File
-	end    time.Time
+// A copyProcess is the running C program. Reading it gives its output.
+type copyProcess struct {
+	cmd      *exec.Cmd
+	output   *os.File
+	deadline time.Time
 }
 
-// startCopy starts cmd, which writes to theirs, with output as the other end.
-func (c *comparison) startCopy(cmd *exec.Cmd, output, theirs *os.File, env ...string) *runningCopy {
-	cmd.Dir, cmd.Env = c.user.home, slices.Concat(c.user.env, env)
-	// A session lets stop reach the copy's children. Pdeathsig covers a Ctrl-C.
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: cmd.Stdin == theirs, Pdeathsig: syscall.SIGKILL}
+// startCopy starts cmd, which writes to theirEnd. The other end of that is output.
+func (c *comparison) startCopy(cmd *exec.Cmd, output, theirEnd *os.File) *copyProcess {
+	cmd.Dir = c.user.home
+	cmd.Env = slices.Concat(c.user.env, cmd.Env)
+	cmd.SysProcAttr = &syscall.SysProcAttr{
+		Setsid:    true,                  // so that stop reaches the copy's children
+		Setctty:   cmd.Stdin == theirEnd, // only a pty is both input and output
+		Pdeathsig: syscall.SIGKILL,       // in case the comparison is interrupted
+	}
 	check(c.t, cmd.Start())
-	theirs.Close()
-	return &runningCopy{cmd, output, time.Now().Add(patience)}
+	theirEnd.Close()
+	return &copyProcess{cmd, output, time.Now().Add(patience)}
 }
 
-func (r *runningCopy) Read(buffer []byte) (int, error) {
-	r.output.SetReadDeadline(time.Now().Add(min(copySilenceLimit, time.Until(r.end))))
-	return r.output.Read(buffer)
+func (p *copyProcess) Read(buffer []byte) (int, error) {
+	wait := min(copySilenceLimit, time.Until(p.deadline))
+	p.output.SetReadDeadline(time.Now().Add(wait))
+	return p.output.Read(buffer)
 }
 
 // stop ends the program. Given the error of the last read, it says what became
 // of a program that had more to answer.
-func (r *runningCopy) stop(err error) string {
-	syscall.Kill(-r.cmd.Process.Pid, syscall.SIGKILL)
-	r.cmd.Wait()
-	r.output.Close()
-	status := r.cmd.ProcessState.Sys().(syscall.WaitStatus)
-	switch {
-	case errors.Is(err, bufio.ErrTooLong):
+func (p *copyProcess) stop(readError error) (halt string) {
+	syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
+	p.cmd.Wait()
+	p.output.Close()
+	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	switch signal := status.Signal(); {
+	case errors.Is(readError, bufio.ErrTooLong):
 		return copyHung + " (it prints without end)"
 	case status.Exited():
 		return "exited with status " + decimal(status.ExitStatus())
-	case status.Signal() == syscall.SIGPROF:
+	case signal == syscall.SIGPROF:
 		return copyHung + " (it is busy in a loop)"
-	case status.Signal() != syscall.SIGKILL:
-		return fmt.Sprintf("crashed with %s (%v)", unix.SignalName(status.Signal()), status.Signal())
-	case time.Now().After(r.end):
+	case signal != syscall.SIGKILL:
+		return fmt.Sprintf("crashed with %s (%v)", unix.SignalName(signal), signal)
+	case time.Now().After(p.deadline):
 		return copyHung + " (one run took over " + patience.String() + ")"
 	}
 	return copyHung + " (it is silent)"
 }
 
-func (c *comparison) newPipe() (reader, writer *os.File) {
+func newPipe(t testing.TB) (reader, writer *os.File) {
 	reader, writer, err := os.Pipe()
-	check(c.t, err)
+	check(t, err)
 	return reader, writer
 }

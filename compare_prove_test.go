@@ -51,10 +51,11 @@ func (c *comparison) askCopy(questions []proofQuestion, use func(before board, a
 		for _, q := range questions {
 			input = append(append(input, q.letter), q.ranks[:]...)
 		}
-		output, theirs := c.newPipe()
+		output, theirs := newPipe(c.t)
 		cmd := exec.Command(c.program)
 		cmd.Stdin, cmd.ExtraFiles, cmd.WaitDelay = bytes.NewReader(input), []*os.File{theirs}, time.Second
-		running := c.startCopy(cmd, output, theirs, "HARNESS_PROOF="+mode)
+		cmd.Env = []string{"HARNESS_PROOF=" + mode}
+		running := c.startCopy(cmd, output, theirs)
 		for answers := bufio.NewReaderSize(running, 64<<10); len(questions) > 0; questions = questions[1:] {
 			answer, err := readProofAnswer(answers)
 			if err != nil {

@@ -48,11 +48,12 @@ func (c *comparison) runCopy(tr trial) (run copyRun) {
 	} else {
 		input = c.pipeHolding(tr.keys)
 		defer input.Close()
-		output, theirs = c.newPipe()
+		output, theirs = newPipe(c.t)
 	}
 	cmd := exec.Command(c.program)
 	cmd.Stdin, cmd.Stdout = input, theirs
-	running := c.startCopy(cmd, output, theirs, "HARNESS_REPORT=1", "SEED="+decimal(tr.seed))
+	cmd.Env = []string{"HARNESS_REPORT=1", "SEED=" + decimal(tr.seed)}
+	running := c.startCopy(cmd, output, theirs)
 
 	reports := bufio.NewScanner(running)
 	reports.Buffer(make([]byte, copyOutputLimit), copyOutputLimit)
@@ -75,7 +76,7 @@ func (c *comparison) runCopy(tr trial) (run copyRun) {
 
 // pipeHolding returns a pipe that gives the keys and then ends.
 func (c *comparison) pipeHolding(keys string) *os.File {
-	reader, writer := c.newPipe()
+	reader, writer := newPipe(c.t)
 	defer writer.Close()
 	_, err := writer.WriteString(keys)
 	check(c.t, err)
@@ -98,3 +99,11 @@ func (run *copyRun) addTurn(text string) {
 	run.ownRandom = numbers[0] == 1
 	run.turns = append(run.turns, comparedTurn{turnState: turnState{board(numbers[1:]), numbers[1+cells]}, printed: printed})
 }
+
+const (
+	copyOutputLimit = 64 << 10 // bytes for one key
+
+	harnessReportStart = "\x1eharness("
+	harnessReportEnd   = ")harness\x1e"
+	harnessCannotProve = 77 // an exit status
+)
