@@ -6,8 +6,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"hash/crc32"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -67,9 +69,9 @@ func compileC(t testing.TB, args ...string) string {
 // pasteDamage undoes what pasting from a web page does to source code.
 var pasteDamage = strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "")
 
-// buildCopy builds the copy with each feature of the harness that compiles with it.
+// compileCopy builds the copy with each feature of the harness that compiles with it.
 // It does not optimize, as that can remove the very fault that is being hunted.
-func (c *comparison) buildCopy(source string, text []byte) error {
+func (c *comparison) compileCopy(source string, text []byte) error {
 	nameInErrors := "#line 1 " + strconv.Quote(source) + "\n"
 	cleaned := c.user.home + "/copy.c"
 	writeFile(c.t, cleaned, nameInErrors+pasteDamage.Replace(string(text)))
@@ -91,4 +93,23 @@ func (c *comparison) buildCopy(source string, text []byte) error {
 		}
 	}
 	return nil
+}
+
+// build reads and builds the copy. If it cannot, it says why and returns false.
+func (c *comparison) build(source string) bool {
+	text, err := os.ReadFile(source)
+	if errors.Is(err, fs.ErrNotExist) {
+		c.say("The source is missing: there is no file %s.", printable(source))
+		return false
+	}
+	if err != nil {
+		c.say("The source cannot be read: %s.", printable(err.Error()))
+		return false
+	}
+	c.say("Building %s with %s.", printable(source), printable(strings.Join(cCompiler(), " ")))
+	if err := c.compileCopy(source, text); err != nil {
+		c.say("The copy does not compile: %v", err)
+		return false
+	}
+	return true
 }

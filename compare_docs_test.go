@@ -23,9 +23,10 @@ func TestTheExampleReportIsReal(t *testing.T) {
 	if edit == nil {
 		t.Fatal("docs/original.md: want a sed command that edits the stub")
 	}
-	r := compareStub(t, withWholeSearch, edit[1:]...)
+	r := compareStub(t, edit[1:], withWholeSearch)
 	_, got, _ := strings.Cut(r.text, "\n\n")
-	got = regexp.MustCompile(`'/.*/c-(\w+)'`).ReplaceAllString(got, "/src/2048/compared/c-$1")
+	keptProgram := regexp.MustCompile(`'/.* kept/([\w-]+)'`)
+	got = keptProgram.ReplaceAllString(got, "/src/2048/compared/$1")
 	if want := exampleAfter(t, "An example report"); got != want {
 		t.Errorf("the report is:\n%s\nwant that of docs/original.md:\n%s", got, want)
 	}

@@ -1,73 +1,219 @@
 //go:build linux
 
+// Judging the rules of a run. Each turn is judged from the copy's own board
+// before it, so one difference does not spoil all that follows.
+
 package main
 
-import (
-	"fmt"
-	"math"
-)
+import "math"
 
-type findingKind int
+// A referee goes through the turns of one run.
+type referee struct {
+	c     *comparison
+	run   copyRun
+	found findings
 
-const (
-	screenFinding findingKind = iota
-	rulesFinding
-	haltFinding  // a hang, a crash or an early exit
-	findingKinds // how many there are
-)
+	n             int // the turn being judged
+	before, after copyTurn
+	random        stream    // where Go would take its next number
+	largest       int       // of the tiles on earlier turns
+	prompt        prompt    // at which the copy waited on the turn before
+	winPlace      readPlace // where it last waited at a win prompt
+	partedAt      int       // the first turn that differs from the Go program's own game
 
-type finding struct {
-	text  string
-	trial *trial // nil if only the proof has reached it
+	views []turnView // one for each turn that has been judged
 }
 
-// note keeps, of each kind, the finding that the fewest keys reach.
-func (c *comparison) note(kind findingKind, found *finding) {
-	old := c.findings[kind]
-	if found != nil && (old == nil || found.trial != nil && len(found.trial.keys) < old.keyCount()) {
-		c.findings[kind] = found
-	}
-}
-
-// keyCount is the number of keys to beat.
-func (f *finding) keyCount() int {
-	if f.trial == nil {
-		return math.MaxInt
-	}
-	return len(f.trial.keys)
-}
-
-// findingAfter is a finding that the first n keys of the trial reach.
-func (tr trial) findingAfter(n int, what, detail string) *finding {
-	tr.keys = tr.keys[:n]
-	when := "before the first key"
-	if n > 0 {
-		when = "after key " + decimal(n) + ", " + nameOfLetter(tr.keys[n-1])
-	}
-	if tr.onPTY {
-		when += ", on a pty"
-	}
-	return &finding{fmt.Sprintf("%s on seed %d, %s.\n%s", what, tr.seed, when, detail), &tr}
-}
-
-// judge returns a trial's first finding of each kind. It stops where the rules
-// part, as from there on the two programs are playing different games.
-func (c *comparison) judge(tr trial, run copyRun, ours []comparedTurn) (found [findingKinds]*finding) {
-	if n := len(run.turns); run.halt != "" {
-		detail := ""
-		if n > 0 && c.has[readsState] {
-			detail = boardsDetail([]string{"Before"}, run.turns[n-1].turnState)
+// judgeRules finds a run's first difference of each kind.
+func (c *comparison) judgeRules(run copyRun) *referee {
+	r := &referee{c: c, run: run, random: newStream(run.seed), partedAt: math.MaxInt}
+	c.learnMovePlaces(run)
+	for r.n, r.after = range run.turns {
+		if r.after.exits {
+			r.judgeExit()
+			return r
 		}
-		found[haltFinding] = tr.findingAfter(n, "The C program "+run.halt, detail)
+		redraws := r.judgeBoard()
+		r.judgePrompt(redraws)
+		r.before = r.after
 	}
-	for n, theirs := range run.turns {
-		if c.has[readsState] && theirs.turnState != ours[n].turnState {
-			found[rulesFinding] = tr.findingAfter(n, "The rules differ", rulesDetail(ours[:n], theirs.turnState, ours[n].turnState))
-			break
+	if run.halt != "" {
+		r.n = len(run.turns)
+		r.noteHalt()
+	}
+	return r
+}
+
+// note records a difference on the present turn. It returns the finding if it
+// is the first of its kind.
+func (r *referee) note(kind findingKind, what string, detail func() string) *finding {
+	r.partedAt = min(r.partedAt, r.n)
+	if r.found[kind] != nil {
+		return nil
+	}
+	f := &finding{kind: kind, what: what, detail: detail()}
+	r.found[kind] = r.c.place(f, r.run.trial, r.n, r.partedAt == r.n)
+	return f
+}
+
+// noteAgainst records a difference from what Go makes of the board before.
+func (r *referee) noteAgainst(ours turnState, kind findingKind, what string) {
+	r.note(kind, what, func() string {
+		if r.n == 0 {
+			return boardsDetail([]string{"C", "Go"}, r.after.turnState, ours)
 		}
-		if found[screenFinding] == nil && theirs.printed != ours[n].printed {
-			found[screenFinding] = tr.findingAfter(n, "The screen differs", screenDetail(theirs.printed, ours[n].printed))
+		return turnDetail(r.before.turnState, r.after.turnState, ours)
+	})
+}
+
+// judgeBoard judges what the turn's key did to the board and the score. It
+// reports whether that calls for a frame.
+func (r *referee) judgeBoard() (redraws bool) {
+	var ours turnState
+	redraws = true
+	switch {
+	case r.n == 0:
+		ours = r.judgeFirstGame()
+	case r.prompt == winPrompt:
+		ours = r.judgeAnswerToWin()
+	case r.prompt == overPrompt:
+		ours = r.judgeNextGame()
+	default:
+		meaning := r.c.keys[r.run.keys[r.n-1]]
+		ours = r.judgeKey(meaning)
+		redraws = meaning != meansNothing || r.after.turnState != r.before.turnState
+	}
+	if r.after.board != ours.board {
+		r.random = streamAfter(r.random, r.after.draws) // so that later tiles get a fair trial
+	}
+	return redraws
+}
+
+func (r *referee) judgeFirstGame() (ours turnState) {
+	ours.board = withNewTiles(board{}, original.startTiles, &r.random)
+	if r.after.score != 0 {
+		r.noteAgainst(ours, wrongPoints, pointsDiffer)
+	}
+	r.judgeNewTiles(board{}, ours)
+	return ours
+}
+
+func (r *referee) judgeAnswerToWin() (ours turnState) {
+	ours = r.before.turnState
+	if r.after.turnState != ours {
+		r.noteAgainst(ours, winEndsGame, "The answer to the win prompt changes the game")
+	}
+	return ours
+}
+
+func (r *referee) judgeNextGame() (ours turnState) {
+	ours.score = r.before.score
+	ours.board = withNewTiles(board{}, original.startTiles, &r.random)
+	r.c.markCompared(gameOverPart)
+	if r.after.score != ours.score {
+		r.noteAgainst(ours, wrongNextGame, "The next game starts with another score")
+	}
+	if countTiles(r.after.board) != original.startTiles {
+		r.noteAgainst(ours, wrongNextGame, "The next game does not start with two tiles")
+		return ours
+	}
+	r.judgeNewTiles(board{}, ours)
+	return ours
+}
+
+// judgeKey judges a key of the main loop.
+func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
+	moved := afterMove(r.before.turnState, meaning)
+	ours = moved
+	changed := moved.board != r.before.board
+	if changed {
+		ours.board = withNewTiles(moved.board, 1, &r.random)
+	}
+	switch {
+	case !movedTo(r.after, moved.board) && meaning == meansNothing:
+		r.noteAgainst(ours, keyActsLater, "A key that does nothing at first changes the board")
+	case startedAnew(r.after, moved.board) && r.isFirstWin(moved.board):
+		r.noteAgainst(ours, winEndsGame, "The win starts a new game")
+	case startedAnew(r.after, moved.board):
+		r.noteAgainst(ours, wrongNextGame, "The next game starts without waiting for a key")
+	case !movedTo(r.after, moved.board):
+		r.noteAgainst(ours, wrongMove, moveDiffers)
+	default:
+		if changed {
+			r.c.markCompared(movesPart, pointsPart, newTilesPart)
+		}
+		if r.after.score != ours.score {
+			r.noteAgainst(ours, wrongPoints, pointsDiffer)
+		}
+		r.judgeNewTiles(moved.board, ours)
+	}
+	return ours
+}
+
+// afterMove returns what Go makes of a key, before any new tile.
+func afterMove(state turnState, meaning keyMeaning) turnState {
+	if d, ok := meaning.direction(); ok {
+		points, _ := state.board.move(d)
+		state.score += points
+	}
+	return state
+}
+
+// movedTo reports whether the copy's move, apart from its new tiles, gave a board.
+func movedTo(turn copyTurn, want board) bool {
+	if turn.drew {
+		return turn.boardAtDraw == want
+	}
+	// With no draw to mark the end of the move, whatever fills a gap passes for a new tile.
+	for i, tile := range want {
+		if tile != 0 && turn.board[i] != tile {
+			return false
 		}
 	}
-	return found
+	return true
+}
+
+// startedAnew reports whether the copy went on from a move to another game in the same turn.
+func startedAnew(turn copyTurn, moved board) bool {
+	mostTilesAreGone := 2*countTiles(turn.board) < countTiles(moved)
+	return mostTilesAreGone && (!turn.drew || turn.boardAtDraw == moved)
+}
+
+// judgeNewTiles judges what the copy added to a board, to which Go added the tiles in ours.
+func (r *referee) judgeNewTiles(base board, ours turnState) {
+	theirs := r.after.board
+	switch {
+	case theirs == ours.board:
+	case countTiles(theirs) < countTiles(ours.board):
+		r.noteAgainst(ours, missingTile, "A new tile is missing")
+	case countTiles(theirs) > countTiles(ours.board):
+		r.noteAgainst(ours, extraTile, "There is a new tile too many")
+	case theirs.sum() != ours.board.sum():
+		r.noteAgainst(ours, wrongTileValue, "A new tile has another value")
+	case r.drawsExplain(base):
+		r.noteAgainst(ours, shiftedTile, "Other draws of random numbers put a new tile elsewhere")
+	default:
+		r.noteAgainst(ours, wrongTileCell, "A new tile is in another cell")
+	}
+}
+
+// drawsExplain reports whether the copy's new tiles may be in other cells only
+// because it took more or fewer random numbers before them.
+func (r *referee) drawsExplain(base board) bool {
+	count := countTiles(r.after.board) - countTiles(base)
+	inStep := streamAfter(r.random, r.before.draws)
+	if withNewTiles(base, count, &inStep) == r.after.board {
+		return true
+	}
+	// The harness does not count the draws between one tile and the next.
+	return count > 1 && inStep.drawn != drawsInSeeding+r.after.draws
+}
+
+func (r *referee) noteHalt() *finding {
+	return r.note(copyHalts, "The C program "+r.run.halt, func() string {
+		if r.n == 0 {
+			return ""
+		}
+		return boardsDetail([]string{"Before"}, r.before.turnState)
+	})
 }

@@ -32,6 +32,11 @@ func boardsDetail(titles []string, states ...turnState) string {
 	return inColumns(columns...)
 }
 
+// turnDetail shows a state, and what each program made of it.
+func turnDetail(before, theirs, ours turnState) string {
+	return boardsDetail([]string{"Before", "C", "Go"}, before, theirs, ours)
+}
+
 // screenDetail shows two frames, and then their first difference byte for byte.
 func screenDetail(theirs, ours string) string {
 	same := 0

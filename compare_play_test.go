@@ -1,8 +1,11 @@
 //go:build linux
 
+// Playing the copy on each seed.
+
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -10,71 +13,115 @@ import (
 	"time"
 )
 
-// comparisonKeys is 3,000 move keys, and other bytes among them. A solver, if
-// there is one, plays first, as random play never reaches the win prompt.
-func comparisonKeys(seed uint32, solve searchMover) string {
-	r, g := rand.New(rand.NewPCG(uint64(seed), 0)), newGame(setup{rules: original, seed: seed})
+// judge returns a run's first finding of each kind.
+func (c *comparison) judge(run copyRun) (found findings) {
+	if !c.canReadBoard() {
+		found.add(c.judgeScreenAlone(run))
+		return found
+	}
+	r := c.judgeRules(run)
+	r.found.add(c.judgeScreen(run, r.views, r.partedAt))
+	return r.found
+}
+
+// A playTally says how much play there has been.
+type playTally struct{ seeds, onPTY, frames, wins, gameOvers int }
+
+func (tally *playTally) count(run copyRun) {
+	tally.seeds++
+	for _, turn := range run.turns {
+		tally.frames += strings.Count(turn.printed, compatClear)
+		tally.wins += strings.Count(turn.printed, compatWin)
+		tally.gameOvers += strings.Count(turn.printed, compatOver)
+	}
+}
+
+func (tally playTally) String() string {
+	return fmt.Sprintf("%d seeds (%d also on a pty): %d frames, %d wins, %d game overs",
+		tally.seeds, tally.onPTY, tally.frames, tally.wins, tally.gameOvers)
+}
+
+func (c *comparison) playSeeds() (tally playTally) {
+	const thoroughEvery = 20 // seeds
+	progressEvery := max(10, len(c.seeds)/20)
+	var timeInHalts time.Duration
+	for i, seed := range c.seeds {
+		if timeInHalts >= copySilenceLimit {
+			c.say("Play ends after %d of %d seeds, as the copy keeps halting.", i, len(c.seeds))
+			break
+		}
+		if i%progressEvery == 0 {
+			c.say("Playing seed %d of %d.", i+1, len(c.seeds))
+		}
+		start := time.Now()
+		thorough := i < len(edgeSeeds) || (i+1)%thoroughEvery == 0
+		run := c.playSeed(seed, thorough)
+		tally.count(run)
+		found := c.judge(run)
+		if thorough && found[wrongScreen] == nil && found[copyHalts] == nil {
+			run.onPTY = true
+			for kind, f := range c.judge(c.runCopy(run.trial, nil)) {
+				found[kind] = cmp.Or(found[kind], f)
+			}
+			tally.onPTY++
+		}
+		c.found.add(found[:]...)
+		if found[copyHalts] != nil {
+			timeInHalts += time.Since(start)
+		}
+	}
+	return tally
+}
+
+// playSeed plays at random. A thorough game also goes for the win, which random play never reaches.
+func (c *comparison) playSeed(seed uint32, thorough bool) copyRun {
+	tr := trial{seed: seed, keys: c.keys.from(portKeys, mixedKeys(seed))}
+	switch {
+	case thorough && c.canReadBoard():
+		return c.runCopy(tr, c.pilotToWins())
+	case slices.Contains(edgeSeeds, seed):
+		// With no board to steer by, these keys win as long as the copy plays as the port does.
+		tr.keys = readFile(c.t, recordingPath(seed)+".keys")
+	}
+	return c.runCopy(tr, nil)
+}
+
+// mixedKeys is 3,000 random move keys of the port's, with other bytes among them.
+func mixedKeys(seed uint32) string {
+	const moveKeys = "ijklIJKL"
+	const terminalsOwn = "\x03\x11\x13\x1a\x1c" // Ctrl-C, Q, S, Z and \
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	var keys []byte
 	for range 3000 {
-		if solve != nil && g.board.largest() < winningTile && !g.board.dead() {
-			d := solve(g.board)
-			g.move(d)
-			keys = append(keys, moveLetters[d])
-			continue
-		}
-		const terminalsOwn = "\x03\x11\x13\x1a\x1c" // Ctrl-C, Q, S, Z and \
-		if other := byte(r.IntN(256)); r.IntN(8) == 0 && strings.IndexByte(terminalsOwn, other) < 0 {
+		other := byte(random.IntN(256))
+		if random.IntN(8) == 0 && strings.IndexByte(terminalsOwn, other) < 0 {
 			keys = append(keys, other)
 		}
-		keys = append(keys, "ijklIJKL"[r.IntN(8)])
+		keys = append(keys, moveKeys[random.IntN(len(moveKeys))])
 	}
 	return string(keys)
 }
 
-// playTrial notes the trial's findings, and returns them with the Go program's output.
-func (c *comparison) playTrial(tr trial) (found [findingKinds]*finding, output string) {
-	output = runCompat(c.user, binary, tr)
-	run, ours := c.runCopy(tr), compatTurns(tr, output)
-	found = c.judge(tr, run, ours)
-	for kind := range findingKinds {
-		c.note(kind, found[kind])
-	}
-	samePrint := func(a, b comparedTurn) bool { return a.printed == b.printed }
-	c.screensDiffer = c.screensDiffer || !slices.EqualFunc(run.turns, ours, samePrint)
-	return found, output
-}
-
-// playSeeds plays every seed, and returns how much play that was.
-func (c *comparison) playSeeds() string {
+// pilotToWins lets the solver steer the copy's own board to 2048. It does so in
+// two games, as the prompt has to come in the first of them only.
+func (c *comparison) pilotToWins() pilot {
 	solve := solverMover()
-	var frames, wins, overs, onPTYs int
-	var halted time.Duration
-	for i, seed := range c.seeds {
-		if halted >= copySilenceLimit {
-			c.say("Play ends after %d of %d seeds, as the C program keeps halting.", i, len(c.seeds))
-			break
+	var previous board
+	wins := 0
+	return func(b board) (letter byte, chosen bool) {
+		stuck := b == previous // so the solver would only repeat itself
+		won := b.largest() >= winningTile
+		if won && previous.largest() < winningTile {
+			wins++
 		}
-		if i%max(10, len(c.seeds)/20) == 0 {
-			c.say("Playing seed %d of %d.", i+1, len(c.seeds))
+		previous = b
+		if wins == 2 || won || stuck || b.dead() {
+			return 0, false
 		}
-		thorough := i < c.thorough || i%20 == 19
-		tr := trial{seed: seed, keys: comparisonKeys(seed, nil)}
-		if thorough {
-			tr.keys = comparisonKeys(seed, solve)
+		letters := c.keys.keysFor(keyMeaning(solve(b)))
+		if len(letters) == 0 {
+			return 0, false
 		}
-		start := time.Now()
-		found, output := c.playTrial(tr)
-		if thorough && found == [findingKinds]*finding{} {
-			tr.onPTY = true
-			found, _ = c.playTrial(tr)
-			onPTYs++
-		}
-		if found[haltFinding] != nil {
-			halted += time.Since(start)
-		}
-		frames += strings.Count(output, compatClear)
-		wins += strings.Count(output, compatWin)
-		overs += strings.Count(output, compatOver)
+		return letters[0], true
 	}
-	return fmt.Sprintf("%d seeds (%d also on a pty): %d frames, %d wins, %d game overs", len(c.seeds), onPTYs, frames, wins, overs)
 }

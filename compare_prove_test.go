@@ -1,30 +1,44 @@
 //go:build linux
 
+// The proof: calling the copy's own functions on boards that play may never reach.
+
 package main
 
 import (
 	"bufio"
 	"bytes"
-	byteorder "encoding/binary"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"time"
+
+	byteorder "encoding/binary"
+)
+
+const (
+	askGameOver        = '?' // a question's letter, as the move keys are
+	harnessCannotProve = 77  // an exit status
 )
 
 // A proofQuestion asks for a move on a board, or whether the game is over.
 type proofQuestion struct {
-	letter byte // a move key, or askGameOver
+	letter byte
 	ranks  [cells]uint8
 }
-
-const askGameOver = '?'
 
 func (q proofQuestion) board() (b board) {
 	for i, r := range q.ranks {
 		b[i] = tileOfRank(int(r))
 	}
 	return b
+}
+
+// when ends the sentence of a finding that the question has led to.
+func (q proofQuestion) when() string {
+	if q.letter == askGameOver {
+		return "in is_dead"
+	}
+	return "in move_" + portKeys[q.letter].String() + "_pre"
 }
 
 // A lineMove is a move as one row or column sees it.
@@ -42,60 +56,78 @@ func lineMoveOn(b *board, d direction, position int) lineMove {
 	return m
 }
 
-// askCopy hands each answer of the C program's own functions to use. If the
-// answers end early, it says why and returns false.
-func (c *comparison) askCopy(questions []proofQuestion, use func(before board, answer turnState)) bool {
-	// Buffered answers are lost in a crash, so a second run finds its question.
-	for _, mode := range []string{"buffered", "unbuffered"} {
-		var input []byte
-		for _, q := range questions {
-			input = append(append(input, q.letter), q.ranks[:]...)
-		}
-		output, theirs := newPipe(c.t)
-		cmd := exec.Command(c.program)
-		cmd.Stdin, cmd.ExtraFiles, cmd.WaitDelay = bytes.NewReader(input), []*os.File{theirs}, time.Second
-		cmd.Env = []string{"HARNESS_PROOF=" + mode}
-		running := c.startCopy(cmd, output, theirs)
-		for answers := bufio.NewReaderSize(running, 64<<10); len(questions) > 0; questions = questions[1:] {
-			answer, err := readProofAnswer(answers)
-			if err != nil {
-				break
-			}
-			use(questions[0].board(), answer)
-		}
-		halt := running.stop(nil)
-		switch {
-		case len(questions) == 0:
-			return true
-		case cmd.ProcessState.ExitCode() == harnessCannotProve:
-			c.say("This part of the proof is skipped: the copy's functions also add a tile or read a key.")
-			return false
-		case mode == "unbuffered":
-			asked := "the test for game over"
-			if letter := questions[0].letter; letter != askGameOver {
-				asked = "the move " + nameOfLetter(letter)
-			}
-			detail := boardsDetail([]string{"Before"}, turnState{board: questions[0].board()})
-			c.note(haltFinding, &finding{text: "The C program " + halt + " in " + asked + ".\n" + detail})
-			c.say("This part of the proof ends early: the C program %s.", halt)
-		}
+// An answerUser is given each question of the proof with the copy's answer.
+type answerUser func(q proofQuestion, answer turnState)
+
+// askCopy puts questions to the copy's own functions. If the answers end early,
+// it says why and returns false.
+func (c *comparison) askCopy(questions []proofQuestion, use answerUser) bool {
+	unanswered, halt := c.askInOneRun("buffered", questions, use)
+	if len(unanswered) > 0 {
+		// Buffered answers are lost in a crash, so a second run finds its question.
+		unanswered, halt = c.askInOneRun("unbuffered", unanswered, use)
+	}
+	switch {
+	case len(unanswered) == 0:
+		return true
+	case halt == "exited with status "+decimal(harnessCannotProve):
+		c.say("  The rest is skipped: the copy's functions also add a tile or read a key.")
+	default:
+		c.say("  The rest is skipped: the C program %s.", halt)
+		q := unanswered[0]
+		detail := boardsDetail([]string{"Before"}, turnState{board: q.board()})
+		c.noteProved(q, copyHalts, "The C program "+halt, detail)
 	}
 	return false
 }
 
+func (c *comparison) askInOneRun(mode string, questions []proofQuestion, use answerUser) (
+	unanswered []proofQuestion, halt string,
+) {
+	var input []byte
+	for _, q := range questions {
+		input = append(input, q.letter)
+		input = append(input, q.ranks[:]...)
+	}
+	output, theirEnd := newPipe(c.t)
+	cmd := exec.Command(c.program)
+	cmd.Env = []string{"HARNESS_PROOF=" + mode}
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.ExtraFiles = []*os.File{theirEnd}
+	cmd.WaitDelay = time.Second
+	process := c.startCopy(cmd, output, theirEnd)
+	answers := bufio.NewReaderSize(process, 64<<10)
+	for i, q := range questions {
+		answer, err := readProofAnswer(answers)
+		if err != nil {
+			return questions[i:], process.stop(err)
+		}
+		use(q, answer)
+	}
+	process.stop(nil)
+	return nil, ""
+}
+
+// readProofAnswer reads a harness_state, as the C program holds it in memory.
 func readProofAnswer(answers *bufio.Reader) (answer turnState, err error) {
 	const intSize = 4
 	raw, err := answers.Peek(intSize * (cells + 1))
 	if err != nil {
 		return answer, err
 	}
-	number := func(i int) int { return int(int32(byteorder.NativeEndian.Uint32(raw[intSize*i:]))) }
+	number := func(i int) int {
+		return int(int32(byteorder.NativeEndian.Uint32(raw[intSize*i:])))
+	}
 	for i := range answer.board {
 		answer.board[i] = number(i)
 	}
 	answer.score = number(cells)
 	_, err = answers.Discard(len(raw))
 	return answer, err
+}
+
+func (c *comparison) noteProved(q proofQuestion, kind findingKind, what, detail string) {
+	c.found.add(&finding{kind: kind, what: what, when: q.when(), detail: detail})
 }
 
 // everyLine puts each line of tiles up to topRank in one place on an empty board.
@@ -112,49 +144,73 @@ func everyLine(d direction, position, topRank int) []proofQuestion {
 	return questions
 }
 
+// A wrongAnswer is a move of the proof that the copy got wrong.
+type wrongAnswer struct {
+	question             proofQuestion
+	before, theirs, ours turnState
+}
+
 func (c *comparison) proveMoves() {
-	if !c.has[readsState] || !c.has[callsMoves] {
-		c.say("The proof of the moves is skipped: it needs arr, total, move_up_pre and its three siblings.")
+	if !c.has[callsMoves] {
+		c.say("The proof of the moves is skipped: it needs move_up_pre and its three siblings.")
 		return
 	}
 	c.say("Proving the moves, on every line of tiles up to %d.", tileOfRank(c.topRank))
-	var simplest *finding
-	asked, simplestSum := 0, 0
+	asked := 0
+	wrong := map[findingKind]int{}
+	simplest := map[findingKind]wrongAnswer{}
 	for place := range int(directions) * side {
 		d, position := direction(place/side), place%side
-		finished := c.askCopy(everyLine(d, position, c.topRank), func(before board, theirs turnState) {
-			ours := turnState{board: before}
-			ours.score, _ = ours.board.move(d)
+		judgeAnswer := func(q proofQuestion, theirs turnState) {
 			asked++
+			before := turnState{board: q.board()}
+			ours := afterMove(before, keyMeaning(d))
 			if theirs == ours {
 				return
 			}
-			c.wrongLines[lineMoveOn(&before, d, position)] = true
-			if simplest == nil || before.sum() < simplestSum {
-				detail := rulesDetail([]comparedTurn{{turnState: turnState{board: before}}}, theirs, ours)
-				simplest = &finding{text: "The rules differ in the move " + nameOfLetter(moveLetters[d]) + ", before its new tile.\n" + detail}
-				simplestSum = before.sum()
+			kind := wrongMove
+			if theirs.board == ours.board {
+				kind = wrongPoints
 			}
-		})
-		if !finished {
+			c.wrongLines[lineMoveOn(&before.board, d, position)] = kind
+			wrong[kind]++
+			if old, ok := simplest[kind]; !ok || before.board.sum() < old.before.board.sum() {
+				simplest[kind] = wrongAnswer{q, before, theirs, ours}
+			}
+		}
+		if !c.askCopy(everyLine(d, position, c.topRank), judgeAnswer) {
 			break
 		}
 	}
-	c.note(rulesFinding, simplest)
-	c.say("  %d of %d moves differ.", len(c.wrongLines), asked)
+	what := map[findingKind]string{wrongMove: moveDiffers, wrongPoints: pointsDiffer}
+	for kind, w := range simplest {
+		c.noteProved(w.question, kind, what[kind], turnDetail(w.before, w.theirs, w.ours))
+	}
+	c.say("  %d of %d moves differ.", wrong[wrongMove], asked)
+	if wrong[wrongPoints] > 0 {
+		c.say("  %d other moves give other points.", wrong[wrongPoints])
+	}
+}
+
+// randomDeadBoard returns the ranks of a full board with no equal neighbours.
+func randomDeadBoard(random *rand.Rand, topRank int) (ranks [cells]uint8) {
+	for i := range ranks {
+		for fits := false; !fits; {
+			ranks[i] = uint8(1 + random.IntN(topRank))
+			sameAsLeft := i%side > 0 && ranks[i] == ranks[i-1]
+			sameAsAbove := i >= side && ranks[i] == ranks[i-side]
+			fits = !sameAsLeft && !sameAsAbove
+		}
+	}
+	return ranks
 }
 
 // nearlyDeadBoards is dead boards, each followed by every way to give it one
 // gap or one pair of equal neighbours.
 func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
-	r := rand.New(rand.NewPCG(0, 0))
+	random := rand.New(rand.NewPCG(0, 0))
 	for range 2000 {
-		dead := proofQuestion{letter: askGameOver}
-		for i := range dead.ranks {
-			for b := &dead.ranks; b[i] == 0 || i%side > 0 && b[i] == b[i-1] || i >= side && b[i] == b[i-side]; {
-				b[i] = uint8(1 + r.IntN(topRank))
-			}
-		}
+		dead := proofQuestion{askGameOver, randomDeadBoard(random, topRank)}
 		questions = append(questions, dead)
 		addWith := func(cell int, r uint8) {
 			q := dead
@@ -175,22 +231,26 @@ func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
 }
 
 func (c *comparison) proveGameOver() {
-	if !c.has[readsState] || !c.has[callsIsDead] {
-		c.say("The proof of game over is skipped: it needs arr, total and is_dead.")
+	if !c.has[callsIsDead] {
+		c.say("The proof of game over is skipped: it needs is_dead.")
 		return
 	}
 	c.say("Proving the test for game over, on full and nearly full boards.")
 	asked, wrong := 0, 0
-	c.askCopy(nearlyDeadBoards(c.topRank), func(b board, answer turnState) {
+	c.askCopy(nearlyDeadBoards(c.topRank), func(q proofQuestion, answer turnState) {
 		asked++
-		if (answer.score == 1) == b.dead() {
+		b := q.board()
+		overInC := answer.score == 1
+		if overInC == b.dead() {
 			return
 		}
 		wrong++
-		if wrong == 1 {
-			over := map[bool]string{true: "Go", false: "C"}[b.dead()]
-			detail := boardsDetail([]string{"Board"}, turnState{board: b})
-			c.note(rulesFinding, &finding{text: "The rules differ: only the " + over + " program takes this for game over.\n" + detail})
+		kind, what := missingGameOver, overOnlyInGo
+		if overInC {
+			kind, what = earlyGameOver, overOnlyInC
+		}
+		if c.found[kind] == nil {
+			c.noteProved(q, kind, what, boardsDetail([]string{"Board"}, turnState{board: b}))
 		}
 	})
 	c.say("  %d of %d boards differ.", wrong, asked)

@@ -1,5 +1,7 @@
 //go:build linux
 
+// What the report says: the findings, their commands and the verdicts.
+
 package main
 
 import (
@@ -10,49 +12,106 @@ import (
 	"strings"
 )
 
-func (c *comparison) report(found *finding) {
-	c.say("\n%s", strings.TrimSuffix(found.text, "\n"))
-	if found.trial == nil {
-		c.say("The proof set this board up directly. The search found no keys that reach it.")
+const (
+	verdictAgree       = "agree"
+	verdictDiffer      = "differ"
+	verdictNotCompared = "not compared"
+)
+
+func (c *comparison) reportFindings() {
+	if c.found.countIn(newTilesPart) > 1 {
+		c.found[shiftedTile] = nil // it follows from the other finding
+	}
+	for _, f := range c.found {
+		if f != nil {
+			c.report(c.shorten(f))
+		}
+	}
+}
+
+func (c *comparison) report(f *finding) {
+	text := f.what + " " + f.when + ".\n" + f.detail
+	c.say("\n%s", strings.TrimSuffix(text, "\n"))
+	switch {
+	case f.inC == nil:
+		c.say("The search found no keys that show this.")
 		return
+	case f.inGo == nil:
+		c.say("The two games had parted earlier, so this is judged from the copy's own board.")
 	}
-	// Renaming leaves a program that an earlier report's command is running intact.
-	kept := filepath.Join(c.keepIn, filepath.Base(c.program))
-	check(c.t, os.Chmod(writeFile(c.t, kept+".new", readFile(c.t, c.program)), 0o755))
-	check(c.t, os.Rename(kept+".new", kept))
-	if found.trial.onPTY {
-		c.say("A pipe does not show this. Leave out the printf, and type its keys:")
+	where := "each program"
+	if f.inGo == nil {
+		where = "the C program"
+	}
+	if f.inC.onPTY {
+		c.say("A pipe does not show this. To see it in %s, use a terminal:", where)
 	} else {
-		c.say("To see it in each program:")
+		c.say("To see it in %s:", where)
 	}
-	keys, command := printfEscaped(found.trial.keys), asShellWord(kept)
-	if strings.Contains(found.text, copyHung) {
+	if f.inGo != nil {
+		c.sayCommand(*f.inGo, c.keep(binary)+" --compat --seed "+decimal(f.inGo.seed))
+	}
+	command := c.keep(c.program)
+	if strings.Contains(f.what, copyHung) {
 		command = "timeout --foreground 2 " + command
 	}
-	c.say("  printf '%s' | 2048 --compat --seed %d", keys, found.trial.seed)
-	c.say("  printf '%s' | SEED=%d %s", keys, found.trial.seed, command)
+	c.sayCommand(*f.inC, "SEED="+decimal(f.inC.seed)+" "+command)
 }
 
-// giveVerdicts returns whether both verdicts are "agree".
+// sayCommand prints a command together with the keys for it.
+func (c *comparison) sayCommand(tr trial, command string) {
+	if tr.onPTY {
+		c.say("  %s", command)
+		c.say("    and type '%s'", printfEscaped(tr.keys))
+	} else {
+		c.say("  printf '%s' | %s", printfEscaped(tr.keys), command)
+	}
+}
+
+// keep copies a program to where it outlasts the comparison, and returns a shell word for it.
+func (c *comparison) keep(program string) string {
+	kept := filepath.Join(c.keepIn, filepath.Base(program))
+	// Renaming leaves a program that an earlier report's command is running intact.
+	fresh := writeFile(c.t, kept+".new", readFile(c.t, program))
+	check(c.t, os.Chmod(fresh, 0o755))
+	check(c.t, os.Rename(fresh, kept))
+	return asShellWord(kept)
+}
+
+// giveVerdicts ends the report, and returns whether everything agrees.
 func (c *comparison) giveVerdicts() bool {
-	halted := c.findings[haltFinding] != nil
-	rulesDiffer := halted || c.findings[rulesFinding] != nil
-	screenDiffers := halted || c.screensDiffer
-	verdict := map[bool]string{false: "agree", true: "differ"}
 	c.say("")
-	if screenDiffers && !halted && c.findings[screenFinding] == nil {
-		c.say("The screens are the same until the boards or the scores differ.")
+	anyDiffers, anyUncompared := false, false
+	for _, part := range ruleParts {
+		switch reason := c.whyUncompared[part]; {
+		case c.found.countIn(part) > 0:
+			c.say("%s: %s", part, verdictDiffer)
+			anyDiffers = true
+		case reason != "":
+			c.say("%s: %s (%s)", part, verdictNotCompared, reason)
+			anyUncompared = true
+		default:
+			c.say("%s: %s", part, verdictAgree)
+		}
 	}
-	if c.has[readsState] || halted {
-		c.say("Rules: %s", verdict[rulesDiffer])
-	}
-	if !c.has[readsState] {
-		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
-	}
-	c.say("Screen: %s", verdict[screenDiffers])
-	return c.has[readsState] && !rulesDiffer && !screenDiffers
+	halts := c.found[copyHalts] != nil
+	rules := summedVerdict(anyDiffers || halts, anyUncompared)
+	screen := summedVerdict(c.found[wrongScreen] != nil || halts, !c.played)
+	c.say("\nRules: %s\nScreen: %s", rules, screen)
+	return rules == verdictAgree && screen == verdictAgree
 }
 
+func summedVerdict(differs, uncompared bool) string {
+	switch {
+	case differs:
+		return verdictDiffer
+	case uncompared:
+		return verdictNotCompared
+	}
+	return verdictAgree
+}
+
+// printfEscaped spells keys so that any shell's printf gives them back.
 func printfEscaped(keys string) (escaped string) {
 	for _, letter := range []byte(keys) {
 		if 'a' <= letter && letter <= 'z' || 'A' <= letter && letter <= 'Z' {
@@ -69,25 +128,4 @@ func asShellWord(path string) string {
 		return path
 	}
 	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
-}
-
-func nameOfLetter(letter byte) string {
-	meaning := "no move"
-	if d, ok := directionOfLetter(letter); ok {
-		meaning = english.directions[d]
-	}
-	return "'" + printable(string([]byte{letter})) + "' (" + meaning + ")"
-}
-
-// rulesDetail shows the last of the earlier turns, if any, and what each program made of it.
-func rulesDetail(earlier []comparedTurn, theirs, ours turnState) string {
-	if len(earlier) == 0 {
-		return boardsDetail([]string{"C", "Go"}, theirs, ours)
-	}
-	before := earlier[len(earlier)-1]
-	remark := map[string]string{
-		compatWin:  "In Go, that key only answers the win prompt.\n",
-		compatOver: "In Go, the game was over and that key starts the next.\n",
-	}
-	return remark[before.prompt] + boardsDetail([]string{"Before", "C", "Go"}, before.turnState, theirs, ours)
 }

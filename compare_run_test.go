@@ -1,5 +1,7 @@
 //go:build linux
 
+// Running the C program on some keys, to get its turns from the harness.
+
 package main
 
 import (
@@ -25,62 +27,102 @@ type turnState struct {
 	score int
 }
 
-// A comparedTurn is a program as it asks for a key. Turn n comes after n keys.
-type comparedTurn struct {
+// A readPlace tells one call of getchar in the copy from another.
+type readPlace struct{ caller, stackDepth int }
+
+// A copyTurn is the C program as it asks for a key, or as it exits. Turn n comes after n keys.
+type copyTurn struct {
 	turnState
-	printed string // since the turn before
-	prompt  string // on the Go side, the question that the next key answers
+	printed     string // since the turn before
+	exits       bool
+	place       readPlace
+	draws       int   // random numbers taken since the program began
+	drew        bool  // whether it took one in this turn
+	boardAtDraw board // as it took the first of those
 }
 
 // A copyRun is what the C program made of a trial.
 type copyRun struct {
-	turns     []comparedTurn
-	halt      string // why there are too few turns, if there are
-	tookKeys  bool
-	ownRandom bool
+	trial
+	turns     []copyTurn
+	halt      string // why it did not take all the keys, if it did not
+	readInput bool   // by any means
+	ownRandom bool   // the harness stands in for a C library that is not glibc
 }
 
-func (c *comparison) runCopy(tr trial) (run copyRun) {
-	var input, output, theirs *os.File
+// usedGetchar reports whether the program got as far as asking the harness for a key.
+func (run *copyRun) usedGetchar() bool { return len(run.turns) > 0 && !run.turns[0].exits }
+
+// tookAllKeys reports whether the program is asking for a key after the trial's last.
+func (run *copyRun) tookAllKeys() bool {
+	return len(run.turns) > len(run.keys) && !run.turns[len(run.keys)].exits
+}
+
+// A pilot may choose a key for the copy's board, in place of the trial's next key.
+type pilot func(b board) (letter byte, chosen bool)
+
+const (
+	copyOutputLimit = 64 << 10 // bytes for one key
+
+	harnessReportStart = "\x1eharness("
+	harnessReportEnd   = ")harness\x1e"
+)
+
+// runCopy runs a trial. If there is a pilot, the run's keys include those that it chose.
+func (c *comparison) runCopy(tr trial, steer pilot) copyRun {
+	cmd := exec.Command(c.program)
+	cmd.Env = []string{"HARNESS_REPORT=1", "SEED=" + decimal(tr.seed)}
+	var keyboard, input, output, theirEnd *os.File
 	if tr.onPTY {
 		p := openPTY(c.t, 80, 24)
-		input, output, theirs = p.slave, p.master, p.slave
+		keyboard, input = p.master, p.slave
+		output, theirEnd = p.master, p.slave
 	} else {
-		input = c.pipeHolding(tr.keys)
-		defer input.Close()
-		output, theirs = newPipe(c.t)
+		input, keyboard = newPipe(c.t)
+		output, theirEnd = newPipe(c.t)
 	}
-	cmd := exec.Command(c.program)
-	cmd.Stdin, cmd.Stdout = input, theirs
-	cmd.Env = []string{"HARNESS_REPORT=1", "SEED=" + decimal(tr.seed)}
-	running := c.startCopy(cmd, output, theirs)
+	defer input.Close()
+	cmd.Stdin, cmd.Stdout = input, theirEnd
 
-	reports := bufio.NewScanner(running)
-	reports.Buffer(make([]byte, copyOutputLimit), copyOutputLimit)
+	// On a pty, typing each key when it is asked for makes any echo land in one place.
+	keyByKey := tr.onPTY || steer != nil
+	if !keyByKey {
+		keyboard.WriteString(tr.keys)
+		keyboard.Close()
+	}
+	process := c.startCopy(cmd, output, theirEnd)
+	reports := bufio.NewScanner(process)
+	reports.Buffer(nil, copyOutputLimit)
 	reports.Split(splitAtHarnessReport)
-	for len(run.turns) <= len(tr.keys) && reports.Scan() {
+
+	run := copyRun{trial: tr}
+	for !run.tookAllKeys() && reports.Scan() {
 		run.addTurn(reports.Text())
-		// Typing each key when it is asked for makes any echo land in one place.
-		if next := len(run.turns) - 1; tr.onPTY && next < len(tr.keys) {
-			output.Write([]byte{tr.keys[next]})
+		if keyByKey {
+			keyboard.WriteString(run.nextKey(steer))
 		}
 	}
-	halt := running.stop(reports.Err())
-	if len(run.turns) <= len(tr.keys) {
+	if halt := process.stop(reports.Err()); !run.tookAllKeys() {
 		run.halt = halt
 	}
+	keyboard.Close()
 	unread, _ := io.ReadAll(input)
-	run.tookKeys = len(unread) < len(tr.keys)
+	run.readInput = len(unread) < len(tr.keys)
 	return run
 }
 
-// pipeHolding returns a pipe that gives the keys and then ends.
-func (c *comparison) pipeHolding(keys string) *os.File {
-	reader, writer := newPipe(c.t)
-	defer writer.Close()
-	_, err := writer.WriteString(keys)
-	check(c.t, err)
-	return reader
+// nextKey returns the key that answers the latest turn, or "" after the last key.
+func (run *copyRun) nextKey(steer pilot) string {
+	n := len(run.turns) - 1
+	if n >= len(run.keys) {
+		return ""
+	}
+	if steer != nil {
+		if letter, chosen := steer(run.turns[n].board); chosen {
+			run.keys = run.keys[:n] + string([]byte{letter}) + run.keys[n+1:]
+		}
+	}
+	return run.keys[n : n+1]
 }
 
 func splitAtHarnessReport(data []byte, _ bool) (advance int, token []byte, err error) {
@@ -90,20 +132,28 @@ func splitAtHarnessReport(data []byte, _ bool) (advance int, token []byte, err e
 	return 0, nil, nil
 }
 
+// addTurn reads what the copy printed, and then the numbers that harness_report wrote.
 func (run *copyRun) addTurn(text string) {
 	printed, report, _ := strings.Cut(text, harnessReportStart)
-	var numbers [1 + cells + 1]int
-	for i, word := range strings.SplitN(report, " ", len(numbers)) {
-		numbers[i], _ = strconv.Atoi(word)
+	next := func() int {
+		var word string
+		word, report, _ = strings.Cut(report, " ")
+		number, _ := strconv.Atoi(word)
+		return number
 	}
-	run.ownRandom = numbers[0] == 1
-	run.turns = append(run.turns, comparedTurn{turnState: turnState{board(numbers[1:]), numbers[1+cells]}, printed: printed})
+	nextBoard := func() (b board) {
+		for i := range b {
+			b[i] = next()
+		}
+		return b
+	}
+	turn := copyTurn{printed: printed}
+	run.ownRandom = next() == 1
+	turn.exits = next() == 1
+	turn.place = readPlace{caller: next(), stackDepth: next()}
+	turn.draws = next()
+	turn.drew = next() == 1
+	turn.turnState = turnState{board: nextBoard(), score: next()}
+	turn.boardAtDraw = nextBoard()
+	run.turns = append(run.turns, turn)
 }
-
-const (
-	copyOutputLimit = 64 << 10 // bytes for one key
-
-	harnessReportStart = "\x1eharness("
-	harnessReportEnd   = ")harness\x1e"
-	harnessCannotProve = 77 // an exit status
-)

@@ -1,10 +1,13 @@
 //go:build linux
 
+// Looking for fewer keys that show a finding.
+
 package main
 
 import (
-	"cmp"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"time"
 )
 
@@ -14,63 +17,132 @@ const (
 	mostSolverKeys  = 4000 // about what a pipe or a pty is sure to hold
 )
 
-// shorten looks for fewer keys that give a finding of the same kind.
-func (c *comparison) shorten(kind findingKind, best *finding) *finding {
-	onPTY := best.trial != nil && best.trial.onPTY
-	try := func(seed uint32, keys string) bool {
-		tr, output := trial{seed, keys, onPTY}, ""
-		if kind == screenFinding {
-			output = runCompat(c.user, binary, tr)
-		}
-		found := c.judge(tr, c.runCopy(tr), compatTurns(tr, output))[kind]
-		best = cmp.Or(found, best)
-		return found != nil
+// A keySearch looks for a clearer example of one kind of finding.
+type keySearch struct {
+	c     *comparison
+	best  *finding
+	onPTY bool
+	game  *game // reused, as making a game costs more than a short search
+}
+
+// shorten returns the clearest example that it can find in the time.
+func (c *comparison) shorten(f *finding) *finding {
+	s := &keySearch{c: c, best: f, onPTY: f.inC != nil && f.inC.onPTY, game: newGame(seed42)}
+	if slices.Contains(slices.Collect(maps.Values(c.wrongLines)), f.kind) {
+		s.aimAtWrongLines()
 	}
-	overSeeds := func(atLeast uint32, keysFor func(seed uint32, most int) string) {
-		end := time.Now().Add(c.searchTime)
-		for seed := uint32(1); best.keyCount() > 1 && (seed <= atLeast || best.keyCount() > shortEnoughKeys) && time.Now().Before(end); seed++ {
-			if keys := keysFor(seed, min(best.keyCount()-1, mostRandomKeys)); keys != "" {
-				try(seed, keys)
+	if s.best.inC != nil {
+		s.overSeeds(50, randomMoveLetters)
+		s.dropKeys()
+	}
+	return s.best
+}
+
+// try runs a trial, and reports whether it gave a clearer example.
+func (s *keySearch) try(tr trial) bool {
+	tr.onPTY = s.onPTY
+	run := s.c.runCopy(tr, nil)
+	var f *finding
+	if s.best.kind == wrongScreen || !s.c.canReadBoard() {
+		f = s.c.judge(run)[s.best.kind]
+	} else {
+		f = s.c.judgeRules(run).found[s.best.kind] // which saves running the Go program
+	}
+	if f == nil || !f.clearerThan(s.best) {
+		return false
+	}
+	s.best = f
+	return true
+}
+
+// overSeeds tries the port's keys that keysFor gives for one seed after another.
+// Once the example is short enough, it stops at the seed atLeast.
+func (s *keySearch) overSeeds(atLeast uint32, keysFor func(seed uint32, most int) string) {
+	deadline := time.Now().Add(s.c.searchTime)
+	for seed := uint32(1); time.Now().Before(deadline); seed++ {
+		count := s.best.keyCount()
+		if count <= 1 || count <= shortEnoughKeys && seed > atLeast {
+			return
+		}
+		if keys := keysFor(seed, count-1); keys != "" {
+			s.try(trial{seed: seed, keys: s.c.keys.from(portKeys, keys)})
+		}
+	}
+}
+
+// aimAtWrongLines looks for games that reach a move which failed the proof.
+func (s *keySearch) aimAtWrongLines() {
+	// Short games come first and alone, as many more of them fit in the time.
+	s.overSeeds(2000, func(seed uint32, most int) string {
+		return s.keysToWrongLine(seed, min(most, shortEnoughKeys), randomMover(seed))
+	})
+	s.overSeeds(0, func(seed uint32, most int) string {
+		return s.keysToWrongLine(seed, min(most, mostRandomKeys), randomMover(seed))
+	})
+	if s.best.inC == nil {
+		solve := solverMover()
+		s.overSeeds(0, func(seed uint32, most int) string {
+			return s.keysToWrongLine(seed, min(most, mostSolverKeys), solve)
+		})
+	}
+}
+
+// keysToWrongLine returns keys that end in a move that failed the proof, or
+// none. It runs no program, so it can try many more seeds than play can.
+func (s *keySearch) keysToWrongLine(seed uint32, most int, pick searchMover) string {
+	const answerToPrompt = 'x'
+	g := s.game
+	g.reset(setup{rules: original, seed: seed})
+	var keys []byte
+	for won := false; len(keys) < most && !g.board.dead(); {
+		if d, found := s.wrongMoveOn(&g.board); found {
+			return string(append(keys, moveLetters[d]))
+		}
+		d := pick(g.board)
+		g.move(d)
+		keys = append(keys, moveLetters[d])
+		if !won && g.board.largest() == winningTile {
+			won = true
+			keys = append(keys, answerToPrompt)
+		}
+	}
+	return ""
+}
+
+func (s *keySearch) wrongMoveOn(b *board) (d direction, found bool) {
+	for d := range directions {
+		for position := range side {
+			kind, wrong := s.c.wrongLines[lineMoveOn(b, d, position)]
+			if wrong && kind == s.best.kind {
+				return d, true
 			}
 		}
 	}
-	if kind == rulesFinding && len(c.wrongLines) > 0 {
-		// Short games come first and alone, as many more of them fit in the time.
-		overSeeds(2000, func(seed uint32, most int) string {
-			return c.keysToWrongLine(seed, min(most, shortEnoughKeys), randomMover(seed))
-		})
-		overSeeds(0, func(seed uint32, most int) string { return c.keysToWrongLine(seed, most, randomMover(seed)) })
-		if best.trial == nil {
-			solve := solverMover()
-			overSeeds(0, func(seed uint32, _ int) string {
-				return c.keysToWrongLine(seed, min(best.keyCount()-1, mostSolverKeys), solve)
-			})
-		}
-	}
-	if best.trial == nil {
-		return best
-	}
-	overSeeds(50, randomMoveLetters)
+	return 0, false
+}
 
-	end := time.Now().Add(c.searchTime)
-	for size := (best.keyCount() + 1) / 2; size > 0; size /= 2 {
-		for at := 0; at+size <= best.keyCount() && time.Now().Before(end); {
-			if keys := best.trial.keys; !try(best.trial.seed, keys[:at]+keys[at+size:]) {
+// dropKeys leaves out ever smaller stretches of the best example's keys.
+func (s *keySearch) dropKeys() {
+	deadline := time.Now().Add(s.c.searchTime)
+	for size := (s.best.keyCount() + 1) / 2; size > 0; size /= 2 {
+		for at := 0; at+size <= s.best.keyCount() && time.Now().Before(deadline); {
+			shorter := *s.best.inC
+			shorter.keys = shorter.keys[:at] + shorter.keys[at+size:]
+			if !s.try(shorter) {
 				at += size
 			}
 		}
 	}
-	return best
 }
 
 // A searchMover picks a move that changes a board on which there is one.
 type searchMover func(b board) direction
 
 func randomMover(seed uint32) searchMover {
-	r := rand.New(rand.NewPCG(uint64(seed), 0))
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	return func(b board) direction {
 		for {
-			if d := direction(r.IntN(int(directions))); b.canMove(d) {
+			if d := direction(random.IntN(int(directions))); b.canMove(d) {
 				return d
 			}
 		}
@@ -78,40 +150,19 @@ func randomMover(seed uint32) searchMover {
 }
 
 func solverMover() searchMover {
-	s := newSolver(testTables(), 2)
+	const effort = 2 // quick, and enough to win most games
+	s := newSolver(testTables(), effort)
 	return func(b board) direction {
-		d, _ := s.bestMove(b, 0)
+		d, _ := s.bestMove(b, original.fourPercent)
 		return d
 	}
 }
 
-// keysToWrongLine returns keys that end in a move that failed the proof, or
-// none. It runs no program, so it can try many more seeds than play can.
-func (c *comparison) keysToWrongLine(seed uint32, most int, pick searchMover) string {
-	g, won := &c.searchGame, false
-	g.reset(setup{rules: original, seed: seed})
-	for keys := make([]byte, 0, most); len(keys) < most && !g.board.dead(); {
-		for d := range directions {
-			for position := range side {
-				if c.wrongLines[lineMoveOn(&g.board, d, position)] {
-					return string(append(keys, moveLetters[d]))
-				}
-			}
-		}
-		d := pick(g.board)
-		g.move(d)
-		keys = append(keys, moveLetters[d])
-		if !won && g.board.largest() == winningTile {
-			keys, won = append(keys, 'x'), true // for the win prompt
-		}
-	}
-	return ""
-}
-
-func randomMoveLetters(seed uint32, count int) string {
-	r, keys := rand.New(rand.NewPCG(uint64(seed), 0)), make([]byte, count)
+func randomMoveLetters(seed uint32, most int) string {
+	random := rand.New(rand.NewPCG(uint64(seed), 0))
+	keys := make([]byte, min(most, mostRandomKeys))
 	for i := range keys {
-		keys[i] = moveLetters[r.IntN(len(moveLetters))]
+		keys[i] = moveLetters[random.IntN(len(moveLetters))]
 	}
 	return string(keys)
 }

@@ -1,5 +1,7 @@
 //go:build linux
 
+// Helpers that compare an edited testdata/original/stub.c, and check the report.
+
 package main
 
 import (
@@ -7,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -18,115 +21,127 @@ const (
 	stubMerge = "open = -1;" // its last statement in a merge
 )
 
-// atStubMerge is an edit that runs a C statement after each merge of two tiles.
-func atStubMerge(statement string) []string { return []string{stubMerge, stubMerge + statement} }
+// A stubEdit is pairs of old and new text.
+type stubEdit []string
 
-// A stubReport is what the tool said of an edited stub.
+// atStubMerge is an edit that runs a C statement after each merge of two tiles.
+func atStubMerge(statement string) stubEdit { return stubEdit{stubMerge, stubMerge + statement} }
+
+func (edit stubEdit) applyTo(t *testing.T, source string) string {
+	for pair := range slices.Chunk(edit, 2) {
+		if !strings.Contains(source, pair[0]) {
+			t.Fatalf("the source has no %q to edit", pair[0])
+		}
+		source = strings.ReplaceAll(source, pair[0], pair[1])
+	}
+	return source
+}
+
+// A stubReport is what the comparison said of a copy.
 type stubReport struct {
 	t      *testing.T
 	text   string
 	agreed bool
 }
 
+// A stubSetting makes the comparison of a stub larger, or otherwise different.
+type stubSetting func(*comparison)
+
+// withWholeSearch lets the search run to its end, however busy the machine is.
+func withWholeSearch(c *comparison) { c.searchTime = patience }
+
+func withWholeProof(c *comparison) { c.topRank = rank(131072) }
+
+func withEdgeSeeds(c *comparison) { c.seeds = edgeSeeds }
+
 // compareStub is compareStubAlone beside other tests, as much of its time is spent waiting.
-func compareStub(t *testing.T, adjust func(*comparison), edits ...string) stubReport {
+func compareStub(t *testing.T, edit stubEdit, settings ...stubSetting) stubReport {
 	t.Parallel()
-	return compareStubAlone(t, adjust, edits...)
+	return compareStubAlone(t, edit, settings...)
 }
 
-// compareStubAlone applies pairs of old and new text to the stub, and compares it.
-// The comparison is a small one unless adjust makes it larger.
-func compareStubAlone(t *testing.T, adjust func(*comparison), edits ...string) stubReport {
+// compareStubAlone gives an edited stub a small comparison.
+func compareStubAlone(t *testing.T, edit stubEdit, settings ...stubSetting) stubReport {
 	need(t, cCompiler()[0])
-	source := readFile(t, stubPath)
-	for i := 0; i < len(edits); i += 2 {
-		if !strings.Contains(source, edits[i]) {
-			t.Fatalf("the stub has no %q to edit", edits[i])
-		}
-		source = strings.ReplaceAll(source, edits[i], edits[i+1])
-	}
+	source := writeFile(t, t.TempDir()+"/my 2048.c", edit.applyTo(t, readFile(t, stubPath)))
 	var out strings.Builder
 	c := newComparison(t, &out, t.TempDir()+"/it's kept")
-	c.seeds, c.thorough, c.topRank, c.searchTime = []uint32{2}, 0, rank(32), 50*time.Millisecond
-	if adjust != nil {
-		adjust(c)
+	c.seeds = []uint32{2}
+	c.topRank = rank(32)
+	c.searchTime = 20 * time.Millisecond
+	for _, apply := range settings {
+		apply(c)
 	}
-	agreed := c.compare(writeFile(t, t.TempDir()+"/my 2048.c", source))
-	if control := regexp.MustCompile(`[^\n\P{Cc}]`).FindString(out.String()); control != "" || !utf8.ValidString(out.String()) {
-		t.Errorf("the report has raw bytes, want printable text: %q", out.String())
+	agreed := c.compare(source)
+	text := out.String()
+	if regexp.MustCompile(`[^\n\P{Cc}]`).MatchString(text) || !utf8.ValidString(text) {
+		t.Errorf("the report has raw bytes, want printable text: %q", text)
 	}
 	eventually(t, func() bool { return len(processesOf(c.program)) == 0 }, func() string {
-		return fmt.Sprintf("the C program still runs as %v, want no process", processesOf(c.program))
+		return fmt.Sprintf("the C program still runs as %v", processesOf(c.program))
 	})
-	return stubReport{t, out.String(), agreed}
+	r := stubReport{t, text, agreed}
+	r.wantCommandsToWork()
+	return r
 }
 
 func processesOf(program string) (running []string) {
 	all, _ := filepath.Glob("/proc/[0-9]*")
 	for _, process := range all {
-		if path, _ := os.Readlink(process + "/exe"); path == program {
+		if path, err := os.Readlink(process + "/exe"); err == nil && path == program {
 			running = append(running, process)
 		}
 	}
 	return running
 }
 
-func withSolverAndPTY(c *comparison) { c.thorough = 1 }
+// verdictOn returns the verdict on a line of the report, without its reason.
+func (r stubReport) verdictOn(name string) (verdict string) {
+	line := regexp.MustCompile(`(?m)^` + name + `: (.*?)( \(.*\))?$`)
+	for _, match := range line.FindAllStringSubmatch(r.text, -1) {
+		verdict += match[1]
+	}
+	return verdict
+}
 
-// withWholeSearch lets the search run to its end, however busy the machine is.
-func withWholeSearch(c *comparison) { c.searchTime = patience }
+func (r stubReport) wantVerdict(name, want string) {
+	r.t.Helper()
+	if got := r.verdictOn(name); got != want {
+		r.t.Errorf("%s: got %q, want %q, in:\n%s", name, got, want, r.text)
+	}
+}
 
 // wantVerdicts takes "" for a verdict that should not be given.
 func (r stubReport) wantVerdicts(rules, screen string) stubReport {
 	r.t.Helper()
-	for name, want := range map[string]string{"Rules": rules, "Screen": screen} {
-		got := ""
-		for _, match := range regexp.MustCompile(`(?m)^`+name+`: (.*)$`).FindAllStringSubmatch(r.text, -1) {
-			got += match[1]
+	r.wantVerdict("Rules", rules)
+	r.wantVerdict("Screen", screen)
+	agree := rules == "agree" && screen == "agree"
+	wantEqual(r.t, "succeeds", r.agreed, agree)
+	wantEqual(r.t, "says so", strings.Contains(r.text, "The programs agree on "), agree)
+	return r
+}
+
+// wantParts wants one verdict on the given parts, and "agree" on the others.
+func (r stubReport) wantParts(verdict string, parts ...rulePart) stubReport {
+	r.t.Helper()
+	for _, part := range ruleParts {
+		want := "agree"
+		if slices.Contains(parts, part) {
+			want = verdict
 		}
-		if got != want {
-			r.t.Errorf("%s: got %q, want %q, in:\n%s", name, got, want, r.text)
-		}
-	}
-	want := rules == "agree" && screen == "agree"
-	if saysSo := strings.Contains(r.text, "The programs agree on "); r.agreed != want || saysSo != want {
-		r.t.Errorf("succeeds: %v, says so: %v, want %v for both, in:\n%s", r.agreed, saysSo, want, r.text)
+		r.wantVerdict(string(part), want)
 	}
 	return r
 }
 
-// wantOnce wants each part to stand in the report exactly once.
-func (r stubReport) wantOnce(parts ...string) stubReport {
+// wantOnce wants each text to stand in the report exactly once.
+func (r stubReport) wantOnce(texts ...string) stubReport {
 	r.t.Helper()
-	for _, part := range parts {
-		if got := strings.Count(r.text, part); got != 1 {
-			r.t.Errorf("%q stands %d times, want once, in:\n%s", part, got, r.text)
+	for _, text := range texts {
+		if got := strings.Count(r.text, text); got != 1 {
+			r.t.Errorf("%q stands %d times, want once, in:\n%s", text, got, r.text)
 		}
 	}
 	return r
-}
-
-// reproduce runs, as printed, the two commands that follow a finding.
-func (r stubReport) reproduce(heading string) (keys string, ours, theirs outcome) {
-	r.t.Helper()
-	commands := `(?s)` + heading + `.*?\n  (printf '([^']*)' \| 2048 --compat --seed \d+)\n  ([^\n]*)`
-	match := regexp.MustCompile(commands).FindStringSubmatch(r.text)
-	if match == nil {
-		r.t.Fatalf("want two commands after %q in:\n%s", heading, r.text)
-	}
-	u := newUser(r.t, "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
-	run := func(line string) outcome { return pipeThrough(r.t, u.command("sh", "-c", line), "") }
-	return match[2], run(match[1]), run(match[3])
-}
-
-// wantReproduced wants a finding's commands to print different things.
-func (r stubReport) wantReproduced(heading string, mostKeys int) {
-	r.t.Helper()
-	keys, ours, theirs := r.reproduce(heading)
-	if len(keys) > mostKeys {
-		r.t.Errorf("%s: got %d keys, want at most %d, in:\n%s", heading, len(keys), mostKeys, r.text)
-	}
-	if ours.status != 0 || theirs.status != 0 || ours.stdout == theirs.stdout {
-		r.t.Errorf("%s: got %#v from Go and %#v from C, want status 0 and different output", heading, ours, theirs)
-	}
 }

@@ -1,74 +1,91 @@
 //go:build linux
 
-// This file is `make compare`, which docs/original.md describes. It builds a
-// copy of the C program, runs it, finds differences, shortens the keys that
-// lead to them, and reports. It is a test so that the game runs no other program.
+// This is `make compare`, which docs/compare.md describes. It is a test so that the
+// game itself runs no other program. This file goes through the stages, and each
+// stage has a compare_*_test.go of its own. In all of them, "theirs" is what the
+// copy of the C program did, and "ours" is what the port does.
 
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 )
 
 var (
 	originalSource = flag.String("original", "", "path of the C program's source, to compare with")
-	comparedSeeds  = flag.Uint("seeds", 20, "how many seeds to compare, besides those of the recordings")
-	recordAnew     = flag.Bool("record", false, "with -original, rewrite the recordings in testdata/original")
-
-	edgeSeeds = []uint32{0, 1 << 31, 1<<32 - 1}
+	comparedSeeds  = flag.Uint("seeds", 20, "how many seeds to compare, besides the recorded ones")
+	recordAnew     = flag.Bool("record", false, "with -original, rewrite the recordings")
 )
 
 func TestAgainstOriginal(t *testing.T) {
 	if *originalSource == "" {
 		t.Skip("needs the C source: make compare ORIGINAL=path/to/2048.c")
 	}
-	keep, err := filepath.Abs("compared")
+	keepIn, err := filepath.Abs("compared")
 	check(t, err)
-	c := newComparison(t, os.Stdout, keep)
+	c := newComparison(t, os.Stdout, keepIn)
 	if !c.compare(*originalSource) {
 		t.FailNow()
 	}
 	if *recordAnew {
-		c.record()
+		for _, seed := range edgeSeeds {
+			writeRecording(t, c.playSeed(seed, true))
+		}
 	}
 }
 
 // A comparison sets one copy of the C program against the Go program.
 type comparison struct {
-	t             testing.TB
-	user          *user
-	out           io.Writer
-	keepIn        string        // the folder for the C program that a report's commands run
-	seeds         []uint32      // those to play
-	thorough      int           // how many of the first seeds also get the solver and a pty
-	topRank       int           // of the largest tile in the proof
-	searchTime    time.Duration // for each of the ways to shorten a finding
-	program       string        // the copy, built with the harness
-	has           map[harnessFeature]bool
-	wrongLines    map[lineMove]bool // what the proof found
-	searchGame    game              // reused, as making a game costs more than a short search
-	findings      [findingKinds]*finding
-	screensDiffer bool // even if only after the rules did
+	t    testing.TB
+	user *user
+	out  io.Writer
+
+	// Settings
+	keepIn     string        // the folder for the programs that a report's commands run
+	seeds      []uint32      // those to play
+	topRank    int           // of the largest tile in the proof
+	searchTime time.Duration // for each of the ways to shorten a finding
+
+	// What is known of the copy
+	program    string // built with the harness
+	has        map[harnessFeature]bool
+	keys       *keyTable
+	movePlaces map[readPlace]bool // the calls of getchar that are its main loop's
+
+	// Results
+	found         findings
+	wrongLines    map[lineMove]findingKind // all that the proof found
+	whyUncompared map[rulePart]string      // a part is here until it has been judged
+	played        bool
 }
 
 func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 	c := &comparison{
-		t: t, user: newUser(t), out: out, keepIn: keepIn,
-		seeds: slices.Clone(edgeSeeds), thorough: len(edgeSeeds),
-		topRank: rank(131072), searchTime: 800 * time.Millisecond,
-		has: map[harnessFeature]bool{}, wrongLines: map[lineMove]bool{},
+		t:          t,
+		user:       newUser(t),
+		out:        out,
+		keepIn:     keepIn,
+		seeds:      slices.Clone(edgeSeeds),
+		topRank:    rank(131072),
+		searchTime: 800 * time.Millisecond,
+		has:        map[harnessFeature]bool{},
+		keys:       portKeys,
+		movePlaces: map[readPlace]bool{},
+		wrongLines: map[lineMove]findingKind{},
+		whyUncompared: map[rulePart]string{
+			movesPart:    "no move was made",
+			pointsPart:   "no move agreed",
+			newTilesPart: "no move agreed",
+			winPart:      "no game reached 2048",
+			gameOverPart: "no game reached its end",
+		},
 	}
 	for seed := range uint32(*comparedSeeds) {
 		c.seeds = append(c.seeds, seed+1)
@@ -78,60 +95,50 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 
 func (c *comparison) say(format string, args ...any) { fmt.Fprintf(c.out, format+"\n", args...) }
 
+func (c *comparison) canReadBoard() bool { return c.has[readsState] }
+
+func (c *comparison) markCompared(parts ...rulePart) {
+	for _, part := range parts {
+		delete(c.whyUncompared, part)
+	}
+}
+
+func (c *comparison) leaveRulesUncompared(reason string) {
+	for _, part := range ruleParts {
+		c.whyUncompared[part] = reason
+	}
+}
+
 // compare writes the whole report, and returns whether the programs agree.
 func (c *comparison) compare(source string) bool {
-	text, err := os.ReadFile(source)
-	if errors.Is(err, fs.ErrNotExist) {
-		c.say("The source is missing: there is no file %s.", printable(source))
+	if !c.build(source) {
 		return false
 	}
-	if err != nil {
-		c.say("The source cannot be read: %s.", printable(err.Error()))
-		return false
-	}
-	c.say("Building %s with %s.", printable(source), printable(strings.Join(cCompiler(), " ")))
-	if err := c.buildCopy(source, text); err != nil {
-		c.say("The copy does not compile: %v", err)
-		return false
-	}
-	first := c.runCopy(trial{seed: 1, keys: "j"})
-	if len(first.turns) == 0 && first.tookKeys {
+	first := c.runCopy(trial{seed: 1, keys: "j"}, nil)
+	if first.readInput && !first.usedGetchar() {
 		c.say("This copy does not read its keys with getchar, which is unsupported.")
-		return false
+		c.leaveRulesUncompared("no getchar")
+		return c.giveVerdicts()
 	}
 	if first.ownRandom {
-		c.say("This C library is not glibc, so the harness brings glibc's sequence of random numbers.")
+		c.say("This C library is not glibc, so the harness brings glibc's random numbers.")
 	}
-	if len(first.turns) > 0 {
+	switch {
+	case !c.has[readsState]:
+		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
+		c.leaveRulesUncompared("no arr or no total")
+	case !first.usedGetchar():
+		c.leaveRulesUncompared("the copy halts before the first key")
+	default:
 		c.proveMoves()
 		c.proveGameOver()
 	}
-	played := c.playSeeds()
-	for kind, found := range c.findings {
-		if found != nil {
-			c.report(c.shorten(findingKind(kind), found))
-		}
-	}
+	tally := c.playSeeds()
+	c.played = true
+	c.reportFindings()
 	if !c.giveVerdicts() {
 		return false
 	}
-	c.say("The programs agree on %s.", played)
+	c.say("The programs agree on %v.", tally)
 	return true
-}
-
-func recordingPath(seed uint32) string { return "testdata/original/" + decimal(seed) }
-
-func (c *comparison) record() {
-	for _, seed := range edgeSeeds {
-		keys := comparisonKeys(seed, solverMover())
-		var zipped bytes.Buffer
-		w, err := gzip.NewWriterLevel(&zipped, gzip.BestCompression)
-		check(c.t, err)
-		for _, turn := range c.runCopy(trial{seed: seed, keys: keys}).turns {
-			io.WriteString(w, turn.printed)
-		}
-		check(c.t, w.Close())
-		writeFile(c.t, recordingPath(seed)+".keys", keys)
-		writeFile(c.t, recordingPath(seed)+".out.gz", zipped.String())
-	}
 }

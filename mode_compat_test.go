@@ -11,20 +11,41 @@ import (
 	"testing"
 )
 
+// edgeSeeds are those at which seeding is likeliest to go wrong. Each has a
+// recording of the C program's output.
+var edgeSeeds = []uint32{0, 1 << 31, 1<<32 - 1}
+
+func recordingPath(seed uint32) string { return "testdata/original/" + decimal(seed) }
+
 func readRecording(t *testing.T, seed uint32) (keys, output string) {
-	r, err := gzip.NewReader(strings.NewReader(readFile(t, recordingPath(seed)+".out.gz")))
+	zipped := readFile(t, recordingPath(seed)+".out.gz")
+	r, err := gzip.NewReader(strings.NewReader(zipped))
 	check(t, err)
 	data, err := io.ReadAll(r)
 	check(t, err)
 	return readFile(t, recordingPath(seed)+".keys"), string(data)
 }
 
+func writeRecording(t *testing.T, run copyRun) {
+	var zipped strings.Builder
+	w, err := gzip.NewWriterLevel(&zipped, gzip.BestCompression)
+	check(t, err)
+	for _, turn := range run.turns {
+		io.WriteString(w, turn.printed)
+	}
+	check(t, w.Close())
+	writeFile(t, recordingPath(run.seed)+".keys", run.keys)
+	writeFile(t, recordingPath(run.seed)+".out.gz", zipped.String())
+}
+
 // firstWrongFrame shows where the Go program's output leaves the C program's, if it does.
-func firstWrongFrame(tr trial, theirs, ours string) string {
-	want, got := compatTurns(tr, theirs), compatTurns(tr, ours)
-	for n := range want {
-		if got[n].printed != want[n].printed {
-			return tr.findingAfter(n, "The screen differs", screenDetail(want[n].printed, got[n].printed)).text
+func firstWrongFrame(theirs, ours string) string {
+	for n := 1; theirs != "" || ours != ""; n++ {
+		var want, got string
+		want, theirs = cutCompatFrame(theirs)
+		got, ours = cutCompatFrame(ours)
+		if got != want {
+			return "Frame " + decimal(n) + " differs.\n" + screenDetail(want, got)
 		}
 	}
 	return ""
@@ -34,15 +55,14 @@ func TestCompatMatchesTheRecordings(t *testing.T) {
 	u := newUser(t)
 	for _, seed := range edgeSeeds {
 		keys, output := readRecording(t, seed)
-		if wins, overs := strings.Count(output, compatWin), strings.Count(output, compatOver); wins != 1 || overs < 3 {
-			t.Errorf("seed %d: the recording has %d wins and %d game overs, want 1 and at least 3", seed, wins, overs)
+		wantEqual(t, "wins in the recording", strings.Count(output, compatWin), 1)
+		if overs := strings.Count(output, compatOver); overs < 3 {
+			t.Errorf("seed %d: the recording has %d game overs, want at least 3", seed, overs)
 		}
-		for tr, want := range map[trial]string{
-			{seed: seed, keys: keys}:              output,
-			{seed: seed, keys: keys, onPTY: true}: strings.ReplaceAll(output, "\n", "\r\n"),
-		} {
-			if got := runCompat(u, binary, tr); got != want {
-				t.Error(firstWrongFrame(tr, want, got))
+		for onPTY, want := range map[bool]string{false: output, true: asOnPTY(output)} {
+			got := runCompat(u, binary, trial{seed: seed, keys: keys, onPTY: onPTY})
+			if got != want {
+				t.Errorf("seed %d, on a pty %v: %s", seed, onPTY, firstWrongFrame(want, got))
 			}
 		}
 	}
@@ -55,12 +75,13 @@ func TestRecordingsCatchAFaultInTheGoMerge(t *testing.T) {
 	u := newUser(t)
 	files, err := filepath.Glob("*.go")
 	check(t, err)
+	fault := strings.NewReplacer("b[near] *= 2", "b[near] = min(2*b[near], 64)")
 	for _, name := range append(files, "go.mod", "go.sum") {
-		writeFile(t, u.home+"/"+name, strings.Replace(readFile(t, name), "b[near] *= 2", "b[near] = min(2*b[near], 64)", 1))
+		writeFile(t, u.home+"/"+name, fault.Replace(readFile(t, name)))
 	}
 	faulty := u.home + "/faulty"
 	check(t, build(u.home, faulty))
 	keys, want := readRecording(t, 0)
-	tr := trial{seed: 0, keys: keys}
-	wantText(t, firstWrongFrame(tr, want, runCompat(u, faulty, tr)), "The screen differs on seed 0", "* 最大的数是：128")
+	got := runCompat(u, faulty, trial{seed: 0, keys: keys})
+	wantText(t, firstWrongFrame(want, got), "* 最大的数是：128")
 }

@@ -65,8 +65,17 @@ static void harness_srand(unsigned seed) {
 	harness_seed(text ? strtoul(text, NULL, 10) : seed);
 }
 
+static int harness_draws; /* how many random numbers the copy has taken */
+
+/* A turn's first draw comes after the move and before the new tile. */
+static int harness_drew_this_turn;
+static harness_state harness_state_at_draw;
+
 static int harness_rand(void) {
 	if (harness_proving) exit(HARNESS_CANNOT_PROVE);
+	if (!harness_drew_this_turn) harness_read_state(harness_state_at_draw);
+	harness_drew_this_turn = 1;
+	harness_draws++;
 	return harness_next();
 }
 
@@ -113,14 +122,27 @@ static void harness_prove(int buffered) {
 
 /* Keys */
 
-/* The report goes among the copy's own output, which it divides by key. */
-static void harness_report(void) {
+/* The place of a call of getchar tells a prompt from the main loop. Its numbers
+ * are offsets, as addresses change from run to run. */
+struct harness_place { int caller, depth; };
+
+/* The report goes among the copy's own output, which it divides into turns. */
+static void harness_report(int exiting, struct harness_place place) {
+	if (!getenv("HARNESS_REPORT")) return;
 	harness_state state = {0};
 	harness_read_state(state);
-	printf("\036harness(%d", HARNESS_OWN_RANDOM);
+	printf("\036harness(%d %d", HARNESS_OWN_RANDOM, exiting);
+	printf(" %d %d", place.caller, place.depth);
+	printf(" %d %d", harness_draws, harness_drew_this_turn);
 	for (int i = 0; i < HARNESS_STATE_SIZE; i++) printf(" %d", state[i]);
+	for (int i = 0; i < HARNESS_CELLS; i++) printf(" %d", harness_state_at_draw[i]);
 	printf(")harness\036");
+	harness_drew_this_turn = 0;
 	harness_renew_time_limit();
+}
+
+__attribute__((destructor)) static void harness_report_exit(void) {
+	harness_report(1, (struct harness_place){0});
 }
 
 static int harness_getchar(void) {
@@ -128,7 +150,14 @@ static int harness_getchar(void) {
 	const char *proof = getenv("HARNESS_PROOF");
 	if (harness_proving) exit(HARNESS_CANNOT_PROVE);
 	if (proof) harness_prove(__builtin_strcmp(proof, "buffered") == 0);
-	if (getenv("HARNESS_REPORT")) harness_report();
+
+	static char *first_frame;
+	char *frame = __builtin_frame_address(0);
+	char *caller = __builtin_return_address(0);
+	if (!first_frame) first_frame = frame;
+	struct harness_place place = {caller - (char *)harness_getchar, first_frame - frame};
+	harness_report(0, place);
+
 	fflush(stdout); /* so that a crash loses no frame */
 	int typed = getc(stdin);
 	if (typed == EOF) exit(EXIT_SUCCESS);

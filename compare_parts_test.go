@@ -1,0 +1,131 @@
+//go:build linux
+
+// Tests that the comparison blames each edit of the rules on its own part.
+
+package main
+
+import (
+	"slices"
+	"testing"
+)
+
+const stubNewGame = "for (int n = 0; n < 16; n++) arr[n] = 0;"
+
+var (
+	addsFours      = stubEdit{"arr[cell] = 2;", "arr[cell] = rand() % 10 ? 2 : 4;"}
+	halvesPoints   = stubEdit{"total += line[used - 1] = 2 * tile;", "total += tile; line[used - 1] = 2 * tile;"}
+	mergesTwice    = stubEdit{stubMerge, "open = 2 * tile;"}
+	winsAt1024     = stubEdit{"before < 2048 && record == 2048", "before < 1024 && record == 1024"}
+	resetsTheScore = stubEdit{stubNewGame, stubNewGame + " total = 0;"}
+
+	noTileAfterAMerge = stubEdit{
+		"changed = 0;", "changed = 0; int had = total;",
+		"if (changed) drop_tile();", "if (changed && total == had) drop_tile();",
+	}
+)
+
+func TestCompareBlamesOnePart(t *testing.T) {
+	t.Parallel()
+	const afterOver = "请按任意键重新开始！\");\n\t\tgetchar();"
+	const afterWin = "stdout);\n\t\tgetchar();"
+	for _, c := range []struct {
+		name    string
+		edit    stubEdit
+		part    rulePart
+		heading string
+		screen  string
+	}{
+		{"merges twice", mergesTwice, movesPart, "The move differs", "agree"},
+		{"leaves a column", stubEdit{"push(12 + n, -4)", "push(12 + n % 3, -4)"}, movesPart, "The move differs", "agree"},
+		{"halves the points", halvesPoints, pointsPart, "The points differ", "agree"},
+		{"starts with points", stubEdit{"arr[16], total;", "arr[16], total = 10;"}, pointsPart, "before the first key", "agree"},
+		{"adds fours", addsFours, newTilesPart, "A new tile has another value", "agree"},
+		{"misses a tile", noTileAfterAMerge, newTilesPart, "A new tile is missing", "agree"},
+		{"adds a tile to no move", stubEdit{"if (changed)", "if (changed || !arr[5])"}, newTilesPart, "a new tile too many", "agree"},
+		{"mirrors the cell", stubEdit{"rand() % 16", "15 - rand() % 16"}, newTilesPart, "A new tile is in another cell", "agree"},
+		{"wastes a draw", stubEdit{"arr[cell] = 2;", "arr[cell] = 2; rand();"}, newTilesPart, "Other draws", "agree"},
+		{"never seeds", stubEdit{"srand(42);", ""}, newTilesPart, "A new tile is in another cell", "agree"},
+		{"wins at 1024", winsAt1024, winPart, "Only the C program waits", "agree"},
+		{"never wins", stubEdit{"record == 2048", "0"}, winPart, "Only the Go program waits", "agree"},
+		{"wins on every frame", stubEdit{"before < 2048 && ", ""}, winPart, "Only the C program waits", "agree"},
+		{"wins in every game", stubEdit{stubNewGame, stubNewGame + " record = 0;"}, winPart, "Only the C program waits", "differ"},
+		{"exits at the win", stubEdit{afterWin, afterWin + " exit(0);"}, winPart, "exited with status 0 at the win", "agree"},
+		{"resets the score", resetsTheScore, gameOverPart, "starts with another score", "agree"},
+		{"deals again with three", stubEdit{stubNewGame, stubNewGame + " if (total) drop_tile();"}, gameOverPart, "not start with two tiles", "agree"},
+		{"overlooks a pair", stubEdit{"n < 12 &&", "n < 8 &&"}, gameOverPart, overOnlyInC, "agree"},
+		{"never ends", stubEdit{"!is_dead(); draw()", "; draw()"}, gameOverPart, overOnlyInGo, "agree"},
+		{"exits at game over", stubEdit{afterOver, afterOver + " return 3;"}, gameOverPart, "exited with status 3 at game over", "agree"},
+		{"starts again at once", stubEdit{afterOver, `");`}, gameOverPart, "without waiting for a key", "differ"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			r := compareStub(t, c.edit).wantVerdicts("differ", c.screen)
+			r.wantParts("differ", c.part).wantOnce(c.heading)
+		})
+	}
+}
+
+func TestCompareSeesPastFours(t *testing.T) {
+	t.Parallel()
+	t.Run("halved points", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(addsFours, halvesPoints))
+		r.wantParts("differ", newTilesPart, pointsPart)
+		r.wantOnce("A new tile has another value", "The points differ")
+		wantEqual(t, "findings with commands", len(r.shownFindings()), 2)
+	})
+	t.Run("a missing tile", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(addsFours, noTileAfterAMerge), withEdgeSeeds)
+		r.wantParts("differ", newTilesPart)
+		r.wantOnce("A new tile has another value", "A new tile is missing")
+	})
+	t.Run("all the rest", func(t *testing.T) {
+		// With other names there is no proof, so play has to find everything.
+		edit := slices.Concat(addsFours, mergesTwice, halvesPoints, winsAt1024, resetsTheScore)
+		r := compareStub(t, append(edit, "_pre", "_all", "is_dead", "is_over"))
+		r.wantParts("differ", movesPart, pointsPart, newTilesPart, winPart, gameOverPart)
+		wantText(t, r.text, "To see it in the C program:")
+	})
+	t.Run("a screen that goes wrong later", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(addsFours, stubEdit{"game over!", "Game over!"}))
+		r.wantVerdicts("differ", "differ").wantParts("differ", newTilesPart)
+		r.wantOnce("  C:  Game over!")
+	})
+}
+
+func TestCompareLeavesAWinThatItCannotReach(t *testing.T) {
+	r := compareStub(t, stubEdit{"if (tile == open)", "if (tile == open && tile < 64)"})
+	r.wantVerdict("Moves", "differ")
+	r.wantOnce("\nWin: not compared (no game reached 2048)\n")
+}
+
+func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
+	t.Parallel()
+	const ownWords = "按任意键"
+	for name, edit := range map[string]stubEdit{
+		"one function reads every key": {
+			"getchar()", "ask()",
+			"static int changed", "static int ask(void) { return getchar(); }\nstatic int changed",
+		},
+		"main calls itself for the next game": {
+			"srand(42);", "if (!total) srand(42);",
+			"getchar();\n\t}\n}", "getchar(); main();\n\t}\n}",
+		},
+		"the first key is read before the loop": {
+			"tolower(getchar())", "tolower(asked++ ? getchar() : (getchar)())",
+			"changed, record;", "changed, record, asked;",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, append(edit, ownWords, "any key"))
+			r.wantVerdicts("agree", "differ")
+		})
+	}
+	t.Run("the main loop reads the answer to game over", func(t *testing.T) {
+		edit := stubEdit{
+			"switch (tolower(getchar())) {", "int c = tolower(getchar()); switch (is_dead() ? 0 : c) {",
+			"while (!obey()) continue;", "again: while (!obey()) if (is_dead()) goto deal;",
+			stubNewGame, "deal: " + stubNewGame,
+			"getchar();\n\t}\n}", "goto again;\n\t}\n}",
+		}
+		compareStub(t, edit).wantVerdicts("agree", "agree")
+	})
+}
