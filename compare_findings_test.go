@@ -63,16 +63,20 @@ const (
 // A finding is an example of a difference.
 type finding struct {
 	kind   findingKind
-	what   string // a sentence without its full stop
-	when   string // the rest of that sentence
-	detail string // the boards or the frames
-	inC    *trial // what shows it in the C program; nil if only the proof has reached it
-	inGo   *trial // what shows Go's side of it; nil if the two games had parted before
+	what   string    // a sentence without its full stop
+	when   string    // the rest of that sentence
+	detail string    // the boards or the frames
+	before turnState // from which a key or two should show it again
+	inC    *trial    // what shows it in the C program; nil if only the proof has reached it
+	inGo   *trial    // what shows Go's side of it; nil if the two games had parted before
 }
+
+// hasGame reports whether keys alone reach the finding, from the start of a game.
+func (f *finding) hasGame() bool { return f.inC != nil && !f.inC.isPlanted() }
 
 // keyCount is the number of keys that a shorter example has to beat.
 func (f *finding) keyCount() int {
-	if f.inC == nil {
+	if !f.hasGame() {
 		return math.MaxInt
 	}
 	return len(f.inC.keys)
@@ -83,7 +87,7 @@ func (f *finding) clearerThan(other *finding) bool {
 	if f.keyCount() != other.keyCount() {
 		return f.keyCount() < other.keyCount()
 	}
-	return f.inGo != nil && other.inGo == nil
+	return f.inGo != nil && other.inGo == nil || f.inC != nil && other.inC == nil
 }
 
 // findings holds the clearest example of each kind, or nil.
@@ -114,13 +118,17 @@ func (c *comparison) place(f *finding, tr trial, n int, sameGame bool) *finding 
 	if n > 0 {
 		f.when = "after key " + decimal(n) + ", " + c.keys.nameOf(tr.keys[n-1])
 	}
-	f.when = "on seed " + decimal(tr.seed) + ", " + f.when
+	if tr.isPlanted() {
+		f.when = "on a planted board, " + f.when
+	} else {
+		f.when = "on seed " + decimal(tr.seed) + ", " + f.when
+	}
 	if tr.onPTY {
 		f.when += ", on a pty"
 	}
 	tr.keys = tr.keys[:n]
 	f.inC = &tr
-	if sameGame {
+	if sameGame && !tr.isPlanted() {
 		inGo := c.forPort(tr)
 		f.inGo = &inGo
 	}

@@ -51,7 +51,7 @@ func (r *referee) note(kind findingKind, what string, detail func() string) *fin
 	if r.found[kind] != nil {
 		return nil
 	}
-	f := &finding{kind: kind, what: what, detail: detail()}
+	f := &finding{kind: kind, what: what, detail: detail(), before: r.before.turnState}
 	r.found[kind] = r.c.place(f, r.run.trial, r.n, r.partedAt == r.n)
 	return f
 }
@@ -72,6 +72,8 @@ func (r *referee) judgeBoard() (redraws bool) {
 	var ours turnState
 	redraws = true
 	switch {
+	case r.n == 0 && r.run.isPlanted():
+		r.partedAt = 0
 	case r.n == 0:
 		ours = r.judgeFirstGame()
 	case r.prompt == winPrompt:

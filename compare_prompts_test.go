@@ -71,6 +71,10 @@ func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 
 // judgePrompt judges what the copy waits for at the end of the turn.
 func (r *referee) judgePrompt(redraws bool) {
+	if r.n == 0 && r.run.isPlanted() {
+		r.views = append(r.views, turnView{unknown: true}) // the copy has yet to look at this board
+		return
+	}
 	due := r.duePrompt()
 	shown, known := r.shownPrompt(due)
 	if !known {

@@ -127,7 +127,8 @@ func readProofAnswer(answers *bufio.Reader) (answer turnState, err error) {
 }
 
 func (c *comparison) noteProved(q proofQuestion, kind findingKind, what, detail string) {
-	c.found.add(&finding{kind: kind, what: what, when: q.when(), detail: detail})
+	before := turnState{board: q.board()}
+	c.found.add(&finding{kind: kind, what: what, when: q.when(), detail: detail, before: before})
 }
 
 // everyLine puts each line of tiles up to topRank in one place on an empty board.

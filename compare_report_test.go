@@ -30,12 +30,14 @@ func (c *comparison) reportFindings() {
 }
 
 func (c *comparison) report(f *finding) {
-	text := f.what + " " + f.when + ".\n" + f.detail
+	text := strings.TrimSpace(f.what+" "+f.when) + ".\n" + f.detail
 	c.say("\n%s", strings.TrimSuffix(text, "\n"))
 	switch {
 	case f.inC == nil:
 		c.say("The search found no keys that show this.")
 		return
+	case f.inC.isPlanted():
+		c.say("No game was found that repeats this, so BOARD plants the tiles and the score.")
 	case f.inGo == nil:
 		c.say("The two games had parted earlier, so this is judged from the copy's own board.")
 	}
@@ -54,6 +56,9 @@ func (c *comparison) report(f *finding) {
 	command := c.keep(c.program)
 	if strings.Contains(f.what, copyHung) {
 		command = "timeout --foreground 2 " + command
+	}
+	if f.inC.isPlanted() {
+		command = "BOARD='" + f.inC.plantText() + "' " + command
 	}
 	c.sayCommand(*f.inC, "SEED="+decimal(f.inC.seed)+" "+command)
 }

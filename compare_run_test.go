@@ -7,6 +7,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -19,6 +20,14 @@ type trial struct {
 	seed  uint32
 	keys  string
 	onPTY bool
+	plant turnState // if it has tiles, it replaces the C program's first game
+}
+
+func (tr trial) isPlanted() bool { return tr.plant.board != board{} }
+
+// plantText is the value of $BOARD.
+func (tr trial) plantText() string {
+	return strings.Trim(fmt.Sprint(tr.plant.board), "[]") + "  " + decimal(tr.plant.score)
 }
 
 // A turnState is what the rules are judged by.
@@ -72,6 +81,9 @@ const (
 func (c *comparison) runCopy(tr trial, steer pilot) copyRun {
 	cmd := exec.Command(c.program)
 	cmd.Env = []string{"HARNESS_REPORT=1", "SEED=" + decimal(tr.seed)}
+	if tr.isPlanted() {
+		cmd.Env = append(cmd.Env, "BOARD="+tr.plantText())
+	}
 	var keyboard, input, output, theirEnd *os.File
 	if tr.onPTY {
 		p := openPTY(c.t, 80, 24)

@@ -9,6 +9,7 @@ import "math"
 // A turnView is what a turn's frame has to show, by the copy's own rules.
 type turnView struct {
 	turnState
+	unknown  bool // there is no telling
 	redraws  bool
 	largest  int
 	answered prompt // by the turn's key
@@ -42,6 +43,8 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 		sameGame := n < partedAt
 		var ours string
 		switch {
+		case view.unknown:
+			continue
 		case sameGame && n == len(run.keys):
 			ours = portOutput
 		case !view.redraws:
@@ -53,6 +56,7 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 		if theirs := run.turns[n].printed; theirs != ours {
 			f := &finding{kind: wrongScreen, what: "The screen differs"}
 			f.detail = screenDetail(theirs, ours)
+			f.before = run.turns[max(0, n-1)].turnState
 			return c.place(f, run.trial, n, sameGame)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -31,9 +32,11 @@ func (c *comparison) shorten(f *finding) *finding {
 	if slices.Contains(slices.Collect(maps.Values(c.wrongLines)), f.kind) {
 		s.aimAtWrongLines()
 	}
-	if s.best.inC != nil {
+	if s.best.hasGame() {
 		s.overSeeds(50, randomMoveLetters)
 		s.dropKeys()
+	} else {
+		s.plantBoard()
 	}
 	return s.best
 }
@@ -79,7 +82,7 @@ func (s *keySearch) aimAtWrongLines() {
 	s.overSeeds(0, func(seed uint32, most int) string {
 		return s.keysToWrongLine(seed, min(most, mostRandomKeys), randomMover(seed))
 	})
-	if s.best.inC == nil {
+	if !s.best.hasGame() {
 		solve := solverMover()
 		s.overSeeds(0, func(seed uint32, most int) string {
 			return s.keysToWrongLine(seed, min(most, mostSolverKeys), solve)
@@ -131,6 +134,17 @@ func (s *keySearch) dropKeys() {
 			if !s.try(shorter) {
 				at += size
 			}
+		}
+	}
+}
+
+// plantBoard is for a finding that no game repeats. It starts from the board before it.
+func (s *keySearch) plantBoard() {
+	tr := trial{seed: 1, plant: s.best.before}
+	for presses := 1; presses <= 2; presses++ { // the second may answer a prompt
+		for _, letter := range moveLetters {
+			tr.keys = s.c.keys.from(portKeys, strings.Repeat(string(letter), presses))
+			s.try(tr)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 /* Wraps a copy of the C program, whose path is the macro SOURCE, so that it can
  * be scripted without an edit. The seed is $SEED, the end of input ends the
  * program, `clear` prints what it prints on xterm, and sleeping takes no time.
+ * $BOARD, which is 16 tiles and a score, replaces the game at the first key.
  *
  * `make compare` also sets one of these:
  *   $HARNESS_REPORT  Report the game at each key, for compare_run_test.go.
@@ -145,6 +146,14 @@ __attribute__((destructor)) static void harness_report_exit(void) {
 	harness_report(1, (struct harness_place){0});
 }
 
+static void harness_plant_board(void) {
+	char *text = getenv("BOARD");
+	if (!text) return;
+	harness_state state;
+	for (int i = 0; i < HARNESS_STATE_SIZE; i++) state[i] = strtol(text, &text, 10);
+	harness_write_state(state);
+}
+
 static int harness_getchar(void) {
 	/* The proof waits for the first key, so that the copy has set itself up. */
 	const char *proof = getenv("HARNESS_PROOF");
@@ -154,7 +163,10 @@ static int harness_getchar(void) {
 	static char *first_frame;
 	char *frame = __builtin_frame_address(0);
 	char *caller = __builtin_return_address(0);
-	if (!first_frame) first_frame = frame;
+	if (!first_frame) {
+		first_frame = frame;
+		harness_plant_board();
+	}
 	struct harness_place place = {caller - (char *)harness_getchar, first_frame - frame};
 	harness_report(0, place);
 
