@@ -81,7 +81,8 @@ func lastBoardIn(output string) (tiles []string) {
 func (f shownFinding) wantBoardShown(title string, got outcome) {
 	f.t.Helper()
 	want := f.boardOf(title)
-	if want == nil || strings.HasSuffix(got.stdout, compatWin) { // that prompt hides the board
+	hidden := strings.HasSuffix(got.stdout, compatWin) || strings.Contains(f.text, "draws no frame")
+	if want == nil || hidden {
 		return
 	}
 	if shown := lastBoardIn(got.stdout); !slices.Equal(shown, want) {

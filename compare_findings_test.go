@@ -25,6 +25,7 @@ type findingKind int
 
 const (
 	wrongScreen findingKind = iota
+	wrongKeys
 	keyActsLater
 	wrongMove
 	wrongPoints
@@ -44,7 +45,7 @@ const (
 )
 
 var kindsInPart = map[rulePart][]findingKind{
-	keysPart:     {keyActsLater},
+	keysPart:     {wrongKeys, keyActsLater},
 	movesPart:    {wrongMove},
 	pointsPart:   {wrongPoints},
 	newTilesPart: {missingTile, extraTile, wrongTileValue, wrongTileCell, shiftedTile},

@@ -29,6 +29,12 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 	wantEqual(t, "the C command's output", theirs.stdout, ours.stdout[:lastFrame])
 }
 
+func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
+	// Play leaves this byte out, as a terminal keeps it for itself.
+	r := compareStub(t, withStubKey("case 3: abort();")).wantVerdicts("differ", "differ")
+	r.wantParts("not compared", keysPart).wantOnce(`after key 1, '\x03' (no move)`)
+}
+
 func TestCompareACopyThatCrashesAtOnce(t *testing.T) {
 	r := compareStub(t, stubEdit{"srand(42);", "abort();"}).wantVerdicts("differ", "differ")
 	r.wantParts("not compared", ruleParts...).wantOnce("SIGABRT (aborted) on seed 2, before the")

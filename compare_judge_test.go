@@ -58,12 +58,16 @@ func (r *referee) note(kind findingKind, what string, detail func() string) *fin
 
 // noteAgainst records a difference from what Go makes of the board before.
 func (r *referee) noteAgainst(ours turnState, kind findingKind, what string) {
-	r.note(kind, what, func() string {
+	f := r.note(kind, what, func() string {
 		if r.n == 0 {
 			return boardsDetail([]string{"C", "Go"}, r.after.turnState, ours)
 		}
 		return turnDetail(r.before.turnState, r.after.turnState, ours)
 	})
+	if f != nil && r.after.printed == "" {
+		f.detail += "The C program draws no frame here, so the commands add a move.\n"
+		r.c.addMoveKey(f)
+	}
 }
 
 // judgeBoard judges what the turn's key did to the board and the score. It

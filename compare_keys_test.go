@@ -14,6 +14,9 @@ type keyMeaning direction
 
 const (
 	meansNothing = keyMeaning(directions) + iota
+	meansQuit
+	meansOther  // such as a help screen or a new game
+	keyMeanings // how many there are
 )
 
 func (m keyMeaning) direction() (d direction, ok bool) {
@@ -21,10 +24,7 @@ func (m keyMeaning) direction() (d direction, ok bool) {
 }
 
 func (m keyMeaning) String() string {
-	if d, ok := m.direction(); ok {
-		return english.directions[d]
-	}
-	return "no move"
+	return [...]string{"up", "left", "down", "right", "no move", "quit", "other"}[m]
 }
 
 // A keyTable gives the meaning of each byte.

@@ -37,6 +37,32 @@ func turnDetail(before, theirs, ours turnState) string {
 	return boardsDetail([]string{"Before", "C", "Go"}, before, theirs, ours)
 }
 
+// keysDetail lists, for each meaning, a copy's keys and the port's.
+func keysDetail(copyKeys *keyTable) string {
+	meanings, theirs, ours := []string{""}, []string{"C"}, []string{"Go"}
+	for m := range keyMeanings {
+		inC, inGo := copyKeys.keysFor(m), portKeys.keysFor(m)
+		if m != meansNothing && len(inC)+len(inGo) > 0 {
+			meanings = append(meanings, m.String())
+			theirs = append(theirs, keyList(inC))
+			ours = append(ours, keyList(inGo))
+		}
+	}
+	return inColumns(meanings, theirs, ours)
+}
+
+func keyList(letters []byte) string {
+	const mostShown = 10
+	var names []string
+	for _, letter := range letters[:min(mostShown, len(letters))] {
+		names = append(names, strings.ReplaceAll(printable(string([]byte{letter})), " ", "space"))
+	}
+	if len(letters) > mostShown {
+		names = append(names, "and "+decimal(len(letters)-mostShown)+" more")
+	}
+	return cmp.Or(strings.Join(names, " "), "(none)")
+}
+
 // screenDetail shows two frames, and then their first difference byte for byte.
 func screenDetail(theirs, ours string) string {
 	same := 0

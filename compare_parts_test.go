@@ -18,11 +18,16 @@ var (
 	winsAt1024     = stubEdit{"before < 2048 && record == 2048", "before < 1024 && record == 1024"}
 	resetsTheScore = stubEdit{stubNewGame, stubNewGame + " total = 0;"}
 
+	usesWASD = stubEdit{"case 'i'", "case 'w'", "case 'j'", "case 'a'", "case 'k'", "case 's'", "case 'l'", "case 'd'"}
+
 	noTileAfterAMerge = stubEdit{
 		"changed = 0;", "changed = 0; int had = total;",
 		"if (changed) drop_tile();", "if (changed && total == had) drop_tile();",
 	}
 )
+
+// withStubKey is an edit that adds a case to the switch on the key.
+func withStubKey(cCase string) stubEdit { return stubEdit{"\tcase 'i'", cCase + "\tcase 'i'"} }
 
 func TestCompareBlamesOnePart(t *testing.T) {
 	t.Parallel()
@@ -35,6 +40,12 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		heading string
 		screen  string
 	}{
+		{"uses WASD", usesWASD, keysPart, "* left    a A   j J\n", "agree"},
+		{"swaps two keys", stubEdit{"'i': move_up", "'i': move_down", "'k': move_down", "'k': move_up"}, keysPart, "* up      k K   i I\n", "agree"},
+		{"ignores capitals", stubEdit{"tolower(getchar())", "getchar()"}, keysPart, "* up      i   i I\n", "agree"},
+		{"quits on q", withStubKey("case 'q': exit(0);"), keysPart, "* quit    q Q   (none)\n", "agree"},
+		{"has a help screen", withStubKey(`case 'h': puts("help"); getchar(); return 1;`), keysPart, "* other   h H   (none)\n", "agree"},
+		{"has a key that acts later", withStubKey("case 'x': if (total > 99) move_up_pre(); changed = 0; break;"), keysPart, "does nothing at first", "differ"},
 		{"merges twice", mergesTwice, movesPart, "The move differs", "agree"},
 		{"leaves a column", stubEdit{"push(12 + n, -4)", "push(12 + n % 3, -4)"}, movesPart, "The move differs", "agree"},
 		{"halves the points", halvesPoints, pointsPart, "The points differ", "agree"},
@@ -88,6 +99,20 @@ func TestCompareSeesPastFours(t *testing.T) {
 		r := compareStub(t, slices.Concat(addsFours, stubEdit{"game over!", "Game over!"}))
 		r.wantVerdicts("differ", "differ").wantParts("differ", newTilesPart)
 		r.wantOnce("  C:  Game over!")
+	})
+}
+
+func TestCompareSeesPastWASD(t *testing.T) {
+	t.Parallel()
+	t.Run("a missing tile", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(usesWASD, noTileAfterAMerge), withEdgeSeeds)
+		r.wantParts("differ", keysPart, newTilesPart)
+		r.wantOnce("* up      w W   i I\n", "A new tile is missing")
+		wantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
+	})
+	t.Run("all the rest", func(t *testing.T) {
+		edit := slices.Concat(usesWASD, addsFours, mergesTwice, halvesPoints, winsAt1024)
+		compareStub(t, append(edit, resetsTheScore...)).wantParts("differ", ruleParts...)
 	})
 }
 

@@ -28,6 +28,9 @@ type keySearch struct {
 
 // shorten returns the clearest example that it can find in the time.
 func (c *comparison) shorten(f *finding) *finding {
+	if f.kind == wrongKeys {
+		return f // it has two keys at most
+	}
 	s := &keySearch{c: c, best: f, onPTY: f.inC != nil && f.inC.onPTY, game: newGame(seed42)}
 	if slices.Contains(slices.Collect(maps.Values(c.wrongLines)), f.kind) {
 		s.aimAtWrongLines()

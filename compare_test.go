@@ -80,6 +80,7 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 		movePlaces: map[readPlace]bool{},
 		wrongLines: map[lineMove]findingKind{},
 		whyUncompared: map[rulePart]string{
+			keysPart:     "the copy halts on a key",
 			movesPart:    "no move was made",
 			pointsPart:   "no move agreed",
 			newTilesPart: "no move agreed",
@@ -130,6 +131,7 @@ func (c *comparison) compare(source string) bool {
 	case !first.usedGetchar():
 		c.leaveRulesUncompared("the copy halts before the first key")
 	default:
+		c.compareKeys()
 		c.proveMoves()
 		c.proveGameOver()
 	}

@@ -1,0 +1,117 @@
+//go:build linux
+
+// Learning which keys a copy uses, by trying each byte on a planted board.
+
+package main
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+// keyBoard can move every way, and no new tile can be mistaken for its tiles. It
+// has two, so that a fault in the move of one line does not pass for a dead key.
+var keyBoard = board{
+	0, 0, 0, 0,
+	0, keyTile, 0, 0,
+	0, 0, keyTile, 0,
+	0, 0, 0, 0,
+}
+
+const keyTile = 8
+
+// compareKeys learns the copy's keys, which all later play uses, and notes any difference.
+func (c *comparison) compareKeys() {
+	c.say("Trying each byte as a key.")
+	table, complete := c.learnKeys()
+	c.keys = table
+	if complete {
+		c.markCompared(keysPart)
+	}
+	for _, letter := range everyByte {
+		if table[letter] != portKeys[letter] {
+			c.found.add(c.keysFinding(letter))
+			return
+		}
+	}
+}
+
+// learnKeys tries each byte. One on which the copy halts keeps the port's meaning.
+func (c *comparison) learnKeys() (table *keyTable, complete bool) {
+	press := func(letter byte) copyRun {
+		plant := turnState{board: keyBoard}
+		return c.runCopy(trial{seed: 1, keys: string([]byte{letter}), plant: plant}, nil)
+	}
+	const unboundByte = 0
+	idle := press(unboundByte)
+	learned := *portKeys
+	var timeInHalts time.Duration
+	for _, letter := range everyByte {
+		if timeInHalts >= copySilenceLimit {
+			break
+		}
+		start := time.Now()
+		run := press(letter)
+		switch {
+		case len(run.turns) < 2:
+			c.found.add(c.judgeRules(run).found[copyHalts])
+			timeInHalts += time.Since(start)
+		case run.turns[1].exits:
+			learned[letter] = meansQuit
+		default:
+			learned[letter] = meaningOf(run.turns[1], idle)
+		}
+	}
+	return &learned, timeInHalts == 0
+}
+
+// meaningOf tells a key's meaning by where it took the tiles of keyBoard. The run
+// of a byte that does nothing shows where the main loop reads.
+func meaningOf(turn copyTurn, idle copyRun) keyMeaning {
+	// These are twice the distances from the middle of the board, summed over the tiles.
+	rightward, downward := 0, 0
+	for cell, tile := range turn.board {
+		if tile == keyTile {
+			rightward += 2*(cell%side) - (side - 1)
+			downward += 2*(cell/side) - (side - 1)
+		}
+	}
+	pulls := [directions]int{up: -downward, left: -rightward, down: downward, right: rightward}
+	if strongest := slices.Max(pulls[:]); strongest > 0 {
+		return keyMeaning(slices.Index(pulls[:], strongest))
+	}
+	atPrompt := idle.tookAllKeys() && turn.place != idle.turns[1].place
+	if atPrompt || !movedTo(turn, keyBoard) {
+		return meansOther
+	}
+	return meansNothing
+}
+
+// keysFinding lists both programs' keys, and gives both one byte on which they differ.
+func (c *comparison) keysFinding(letter byte) *finding {
+	tr := trial{seed: 1, keys: string([]byte{letter})}
+	if c.keys[letter] == meansQuit || c.keys[letter] == meansOther {
+		tr.keys += moveLetters[left : left+1] // to show that Go plays on
+	}
+	f := &finding{kind: wrongKeys, what: "The keys differ", inC: &tr, inGo: &tr}
+	f.detail = keysDetail(c.keys)
+	run := c.runCopy(tr, nil)
+	if !run.usedGetchar() {
+		return f
+	}
+	before, theirs := run.turns[0].turnState, run.turns[len(run.turns)-1].turnState
+	portGame := newGame(setup{rules: original, seed: tr.seed})
+	ours := before
+	for _, letter := range []byte(tr.keys) {
+		if moved := afterMove(ours, portKeys[letter]); moved != ours {
+			ours = turnState{withNewTiles(moved.board, 1, &portGame.random), moved.score}
+		}
+	}
+	f.detail += fmt.Sprintf("This is what '%s' does on seed %d:\n", printable(tr.keys), tr.seed)
+	f.detail += turnDetail(before, theirs, ours)
+	if before != (turnState{board: portGame.board}) {
+		f.inGo = nil
+	}
+	return f
+}
