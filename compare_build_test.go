@@ -32,6 +32,10 @@ const (
 	callsIsDead harnessFeature = "-DHAS_DEAD"  // is_dead
 )
 
+var harnessFeatures = []harnessFeature{readsState, callsMoves, callsIsDead}
+
+func (c *comparison) has(feature harnessFeature) bool { return slices.Contains(c.features, feature) }
+
 func cCompiler() []string {
 	if words := strings.Fields(os.Getenv("CC")); len(words) > 0 {
 		return words
@@ -80,16 +84,26 @@ func (c *comparison) compileCopy(source string, text []byte) error {
 
 	// The checksum keeps one report's commands working after the next report.
 	c.program = fmt.Sprintf("%s/c-%08x", c.user.home, crc32.ChecksumIEEE(text))
+
+	// Most copies take every feature, and then one run of the compiler is enough.
+	withAll := slices.Clone(args)
+	for _, feature := range harnessFeatures {
+		withAll = append(withAll, string(feature))
+	}
+	if runCompiler(c.program, withAll...) == nil {
+		c.features = harnessFeatures
+		return nil
+	}
 	if err := runCompiler(c.program, args...); err != nil {
 		return err
 	}
-	for _, feature := range []harnessFeature{readsState, callsMoves, callsIsDead} {
+	for _, feature := range harnessFeatures {
 		withFeature := append(args, string(feature))
 		attempt := c.program + ".next"
 		if runCompiler(attempt, withFeature...) == nil {
 			check(c.t, os.Rename(attempt, c.program))
 			args = withFeature
-			c.has[feature] = true
+			c.features = append(c.features, feature)
 		}
 	}
 	return nil

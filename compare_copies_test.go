@@ -13,7 +13,8 @@ import (
 const stubBanner = "+------------ by chenxin -----------+"
 
 func TestCompareAnUneditedCopy(t *testing.T) {
-	r := compareStub(t, nil).wantVerdicts("agree", "agree").wantParts("agree")
+	r := compareStub(t, nil, withEveryByte, withPTY)
+	r.wantVerdicts("agree", "agree").wantParts("agree")
 	r.wantOnce("Building ", " 0 of 20736 moves differ", " 0 of 82000 boards differ")
 	r.wantOnce("Playing seed 1 of 1", "(1 also on a pty)", " 1 wins")
 }
@@ -108,8 +109,8 @@ func TestCompareACopySavedAsGBK(t *testing.T) {
 }
 
 func TestCompareACopyThatEchoes(t *testing.T) {
-	r := compareStub(t, stubEdit{" & ~ECHO", ""}, withWholeSearch).wantVerdicts("agree", "differ")
-	r.wantOnce(", on a pty.", "A pipe does not show this")
+	r := compareStub(t, stubEdit{" & ~ECHO", ""}, withPTY, withWholeSearch)
+	r.wantVerdicts("agree", "differ").wantOnce(", on a pty.", "A pipe does not show this")
 	typedCommand := regexp.MustCompile(`(?m)^  (.*)\n    and type '(\w)'$`)
 	commands := typedCommand.FindAllStringSubmatch(r.text, -1)
 	if len(commands) != 2 {

@@ -31,8 +31,9 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 
 func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
 	// Play leaves this byte out, as a terminal keeps it for itself.
-	r := compareStub(t, withStubKey("case 3: abort();")).wantVerdicts("differ", "differ")
-	r.wantParts("not compared", keysPart).wantOnce(`after key 1, '\x03' (no move)`)
+	r := compareStub(t, withStubKey("case 3: abort();"), withEveryByte)
+	r.wantVerdicts("differ", "differ").wantParts("not compared", keysPart)
+	r.wantOnce(`after key 1, '\x03' (no move)`)
 }
 
 func TestCompareACopyThatCrashesAtOnce(t *testing.T) {

@@ -47,7 +47,7 @@ func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 	idle := press(unboundByte)
 	learned := *portKeys
 	var timeInHalts time.Duration
-	for _, letter := range everyByte {
+	for _, letter := range c.bytesTried {
 		if timeInHalts >= copySilenceLimit {
 			break
 		}

@@ -69,7 +69,11 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"starts again at once", stubEdit{afterOver, `");`}, gameOverPart, "without waiting for a key", "differ"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			r := compareStub(t, c.edit).wantVerdicts("differ", c.screen)
+			var settings []stubSetting
+			if c.part == keysPart {
+				settings = append(settings, withEveryByte)
+			}
+			r := compareStub(t, c.edit, settings...).wantVerdicts("differ", c.screen)
 			r.wantParts("differ", c.part).wantOnce(c.heading)
 		})
 	}
@@ -95,6 +99,10 @@ func TestCompareSeesPastFours(t *testing.T) {
 		r.wantParts("differ", movesPart, pointsPart, newTilesPart, winPart, gameOverPart)
 		wantText(t, r.text, "To see it in the C program:")
 	})
+	t.Run("echo", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(addsFours, stubEdit{" & ~ECHO", ""}), withPTY)
+		r.wantVerdicts("differ", "differ").wantOnce("A pipe does not show this")
+	})
 	t.Run("a screen that goes wrong later", func(t *testing.T) {
 		r := compareStub(t, slices.Concat(addsFours, stubEdit{"game over!", "Game over!"}))
 		r.wantVerdicts("differ", "differ").wantParts("differ", newTilesPart)
@@ -105,14 +113,15 @@ func TestCompareSeesPastFours(t *testing.T) {
 func TestCompareSeesPastWASD(t *testing.T) {
 	t.Parallel()
 	t.Run("a missing tile", func(t *testing.T) {
-		r := compareStub(t, slices.Concat(usesWASD, noTileAfterAMerge), withEdgeSeeds)
+		r := compareStub(t, slices.Concat(usesWASD, noTileAfterAMerge), withEveryByte, withEdgeSeeds)
 		r.wantParts("differ", keysPart, newTilesPart)
 		r.wantOnce("* up      w W   i I\n", "A new tile is missing")
 		wantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
 	})
 	t.Run("all the rest", func(t *testing.T) {
 		edit := slices.Concat(usesWASD, addsFours, mergesTwice, halvesPoints, winsAt1024)
-		compareStub(t, append(edit, resetsTheScore...)).wantParts("differ", ruleParts...)
+		r := compareStub(t, append(edit, resetsTheScore...), withEveryByte)
+		r.wantParts("differ", ruleParts...)
 	})
 }
 

@@ -58,7 +58,8 @@ func (c *comparison) playSeeds() (tally playTally) {
 		run := c.playSeed(seed, thorough)
 		tally.count(run)
 		found := c.judge(run)
-		if thorough && found[wrongScreen] == nil && found[copyHalts] == nil {
+		screenAgrees := found[wrongScreen] == nil && found[copyHalts] == nil
+		if c.usesPTY && thorough && screenAgrees {
 			run.onPTY = true
 			for kind, f := range c.judge(c.runCopy(run.trial, nil)) {
 				found[kind] = cmp.Or(found[kind], f)

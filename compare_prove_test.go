@@ -152,7 +152,7 @@ type wrongAnswer struct {
 }
 
 func (c *comparison) proveMoves() {
-	if !c.has[callsMoves] {
+	if !c.has(callsMoves) {
 		c.say("The proof of the moves is skipped: it needs move_up_pre and its three siblings.")
 		return
 	}
@@ -232,7 +232,7 @@ func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
 }
 
 func (c *comparison) proveGameOver() {
-	if !c.has[callsIsDead] {
+	if !c.has(callsIsDead) {
 		c.say("The proof of game over is skipped: it needs is_dead.")
 		return
 	}

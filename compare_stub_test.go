@@ -52,6 +52,10 @@ func withWholeSearch(c *comparison) { c.searchTime = patience }
 
 func withWholeProof(c *comparison) { c.topRank = rank(131072) }
 
+func withEveryByte(c *comparison) { c.bytesTried = everyByte }
+
+func withPTY(c *comparison) { c.usesPTY = true }
+
 func withEdgeSeeds(c *comparison) { c.seeds = edgeSeeds }
 
 // compareStub is compareStubAlone beside other tests, as much of its time is spent waiting.
@@ -67,6 +71,8 @@ func compareStubAlone(t *testing.T, edit stubEdit, settings ...stubSetting) stub
 	var out strings.Builder
 	c := newComparison(t, &out, t.TempDir()+"/it's kept")
 	c.seeds = []uint32{2}
+	c.bytesTried = []byte(moveLetters)
+	c.usesPTY = false
 	c.topRank = rank(32)
 	c.searchTime = 20 * time.Millisecond
 	for _, apply := range settings {

@@ -48,14 +48,16 @@ type comparison struct {
 	out  io.Writer
 
 	// Settings
-	keepIn     string        // the folder for the programs that a report's commands run
-	seeds      []uint32      // those to play
+	keepIn     string   // the folder for the programs that a report's commands run
+	seeds      []uint32 // those to play
+	bytesTried []byte   // as keys; the others are taken to mean what they do in the port
+	usesPTY    bool
 	topRank    int           // of the largest tile in the proof
 	searchTime time.Duration // for each of the ways to shorten a finding
 
 	// What is known of the copy
 	program    string // built with the harness
-	has        map[harnessFeature]bool
+	features   []harnessFeature
 	keys       *keyTable
 	movePlaces map[readPlace]bool // the calls of getchar that are its main loop's
 
@@ -73,9 +75,10 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 		out:        out,
 		keepIn:     keepIn,
 		seeds:      slices.Clone(edgeSeeds),
+		bytesTried: everyByte,
+		usesPTY:    true,
 		topRank:    rank(131072),
 		searchTime: 800 * time.Millisecond,
-		has:        map[harnessFeature]bool{},
 		keys:       portKeys,
 		movePlaces: map[readPlace]bool{},
 		wrongLines: map[lineMove]findingKind{},
@@ -96,7 +99,7 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 
 func (c *comparison) say(format string, args ...any) { fmt.Fprintf(c.out, format+"\n", args...) }
 
-func (c *comparison) canReadBoard() bool { return c.has[readsState] }
+func (c *comparison) canReadBoard() bool { return c.has(readsState) }
 
 func (c *comparison) markCompared(parts ...rulePart) {
 	for _, part := range parts {
@@ -125,7 +128,7 @@ func (c *comparison) compare(source string) bool {
 		c.say("This C library is not glibc, so the harness brings glibc's random numbers.")
 	}
 	switch {
-	case !c.has[readsState]:
+	case !c.has(readsState):
 		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
 		c.leaveRulesUncompared("no arr or no total")
 	case !first.usedGetchar():
