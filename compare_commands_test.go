@@ -82,7 +82,7 @@ func (f shownFinding) wantBoardShown(title string, got outcome) {
 	f.t.Helper()
 	want := f.boardOf(title)
 	hidden := strings.HasSuffix(got.stdout, compatWin) || strings.Contains(f.text, "draws no frame")
-	if want == nil || hidden {
+	if want == nil || hidden || strings.Contains(f.text, "come by chance") {
 		return
 	}
 	if shown := lastBoardIn(got.stdout); !slices.Equal(shown, want) {

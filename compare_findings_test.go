@@ -129,7 +129,7 @@ func (c *comparison) place(f *finding, tr trial, n int, sameGame bool) *finding 
 	}
 	tr.keys = tr.keys[:n]
 	f.inC = &tr
-	if sameGame && !tr.isPlanted() {
+	if sameGame {
 		inGo := c.forPort(tr)
 		f.inGo = &inGo
 	}

@@ -27,6 +27,9 @@ type referee struct {
 // judgeRules finds a run's first difference of each kind.
 func (c *comparison) judgeRules(run copyRun) *referee {
 	r := &referee{c: c, run: run, random: newStream(run.seed), partedAt: math.MaxInt}
+	if c.unseedable || run.isPlanted() {
+		r.partedAt = -1 // the Go program has no such game
+	}
 	c.learnMovePlaces(run)
 	for r.n, r.after = range run.turns {
 		if r.after.exits {
@@ -64,6 +67,9 @@ func (r *referee) noteAgainst(ours turnState, kind findingKind, what string) {
 		}
 		return turnDetail(r.before.turnState, r.after.turnState, ours)
 	})
+	if f != nil && r.c.unseedable {
+		f.detail += "New tiles come by chance, so the command may put them elsewhere.\n"
+	}
 	if f != nil && r.after.printed == "" {
 		f.detail += "The C program draws no frame here, so the commands add a move.\n"
 		r.c.addMoveKey(f)
@@ -76,8 +82,7 @@ func (r *referee) judgeBoard() (redraws bool) {
 	var ours turnState
 	redraws = true
 	switch {
-	case r.n == 0 && r.run.isPlanted():
-		r.partedAt = 0
+	case r.n == 0 && r.run.isPlanted(): // the copy did not deal this board
 	case r.n == 0:
 		ours = r.judgeFirstGame()
 	case r.prompt == winPrompt:
@@ -96,7 +101,7 @@ func (r *referee) judgeBoard() (redraws bool) {
 }
 
 func (r *referee) judgeFirstGame() (ours turnState) {
-	ours.board = withNewTiles(board{}, original.startTiles, &r.random)
+	ours.board = r.addTiles(board{}, original.startTiles)
 	if r.after.score != 0 {
 		r.noteAgainst(ours, wrongPoints, pointsDiffer)
 	}
@@ -114,7 +119,7 @@ func (r *referee) judgeAnswerToWin() (ours turnState) {
 
 func (r *referee) judgeNextGame() (ours turnState) {
 	ours.score = r.before.score
-	ours.board = withNewTiles(board{}, original.startTiles, &r.random)
+	ours.board = r.addTiles(board{}, original.startTiles)
 	r.c.markCompared(gameOverPart)
 	if r.after.score != ours.score {
 		r.noteAgainst(ours, wrongNextGame, "The next game starts with another score")
@@ -133,7 +138,7 @@ func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
 	ours = moved
 	changed := moved.board != r.before.board
 	if changed {
-		ours.board = withNewTiles(moved.board, 1, &r.random)
+		ours.board = r.addTiles(moved.board, 1)
 	}
 	switch {
 	case !movedTo(r.after, moved.board) && meaning == meansNothing:
@@ -146,7 +151,10 @@ func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
 		r.noteAgainst(ours, wrongMove, moveDiffers)
 	default:
 		if changed {
-			r.c.markCompared(movesPart, pointsPart, newTilesPart)
+			r.c.markCompared(movesPart, pointsPart)
+		}
+		if changed && !r.c.unseedable {
+			r.c.markCompared(newTilesPart)
 		}
 		if r.after.score != ours.score {
 			r.noteAgainst(ours, wrongPoints, pointsDiffer)
@@ -154,6 +162,15 @@ func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
 		r.judgeNewTiles(moved.board, ours)
 	}
 	return ours
+}
+
+// addTiles adds Go's new tiles to a board. If the copy cannot be seeded, its own will do.
+func (r *referee) addTiles(b board, count int) board {
+	theirs := r.after.board
+	if r.c.unseedable && holdsTilesOf(theirs, b) && countTiles(theirs) == countTiles(b)+count {
+		return theirs
+	}
+	return withNewTiles(b, count, &r.random)
 }
 
 // afterMove returns what Go makes of a key, before any new tile.
@@ -171,12 +188,7 @@ func movedTo(turn copyTurn, want board) bool {
 		return turn.boardAtDraw == want
 	}
 	// With no draw to mark the end of the move, whatever fills a gap passes for a new tile.
-	for i, tile := range want {
-		if tile != 0 && turn.board[i] != tile {
-			return false
-		}
-	}
-	return true
+	return holdsTilesOf(turn.board, want)
 }
 
 // startedAnew reports whether the copy went on from a move to another game in the same turn.
@@ -189,7 +201,7 @@ func startedAnew(turn copyTurn, moved board) bool {
 func (r *referee) judgeNewTiles(base board, ours turnState) {
 	theirs := r.after.board
 	switch {
-	case theirs == ours.board:
+	case theirs == ours.board || r.c.unseedable:
 	case countTiles(theirs) < countTiles(ours.board):
 		r.noteAgainst(ours, missingTile, "A new tile is missing")
 	case countTiles(theirs) > countTiles(ours.board):

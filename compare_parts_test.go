@@ -6,6 +6,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -161,5 +162,30 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 			"getchar();\n\t}\n}", "goto again;\n\t}\n}",
 		}
 		compareStub(t, edit).wantVerdicts("agree", "agree")
+	})
+}
+
+func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
+	t.Parallel()
+	for name, source := range map[string]string{
+		"another generator": "lrand48() % 16",
+		"rand and more":     "(rand() + lrand48()) % 16",
+	} {
+		edit := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", source}
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, edit, withEdgeSeeds).wantVerdicts("not compared", "agree")
+			r.wantParts("not compared", newTilesPart).wantOnce("The harness cannot seed this copy")
+		})
+	}
+	t.Run("the other parts are judged", func(t *testing.T) {
+		edit := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", "lrand48() % 16"}
+		r := compareStub(t, slices.Concat(edit, halvesPoints, winsAt1024, resetsTheScore), withEdgeSeeds)
+		r.wantVerdict("New tiles", "not compared")
+		r.wantVerdict("Moves", "agree")
+		for _, heading := range []string{pointsDiffer, "Only the C program waits", "another score"} {
+			wantText(t, r.finding(heading).text, " BOARD='")
+		}
+		newGame := r.finding("another score").run()[0].stdout
+		wantText(t, newGame[strings.LastIndex(newGame, compatOver):], "总分是：0\n")
 	})
 }

@@ -75,3 +75,13 @@ func countTiles(b board) (count int) {
 	}
 	return count
 }
+
+// holdsTilesOf reports whether b has each tile of another board, in the same cell.
+func holdsTilesOf(b, other board) bool {
+	for i, tile := range other {
+		if tile != 0 && b[i] != tile {
+			return false
+		}
+	}
+	return true
+}

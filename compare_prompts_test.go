@@ -48,12 +48,13 @@ func (r *referee) duePrompt() prompt {
 // shownPrompt is the prompt at which the copy waits. It is unknown if only the
 // next turn could tell, and the run has ended.
 func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
-	// Some copies read the answer to a prompt with the main loop's getchar.
+	// The text comes first, as some copies read the answer with the main loop's getchar.
 	printed := strings.ReplaceAll(r.after.printed, "\r", "")
-	printedDuePrompt := due != noPrompt && strings.HasSuffix(printed, string(due))
 	switch {
-	case printedDuePrompt:
-		return due, true
+	case strings.HasSuffix(printed, compatWin):
+		return winPrompt, true
+	case strings.HasSuffix(printed, compatOver):
+		return overPrompt, true
 	case r.c.movePlaces[r.after.place]:
 		return noPrompt, true
 	case r.after.place == r.winPlace:

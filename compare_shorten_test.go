@@ -32,6 +32,11 @@ func (c *comparison) shorten(f *finding) *finding {
 		return f // it has two keys at most
 	}
 	s := &keySearch{c: c, best: f, onPTY: f.inC != nil && f.inC.onPTY, game: newGame(seed42)}
+	if c.unseedable && f.keyCount() > 0 {
+		f.inC = nil // its keys would play another game each time
+		s.plantBoard()
+		return s.best
+	}
 	if slices.Contains(slices.Collect(maps.Values(c.wrongLines)), f.kind) {
 		s.aimAtWrongLines()
 	}
@@ -144,7 +149,8 @@ func (s *keySearch) dropKeys() {
 // plantBoard is for a finding that no game repeats. It starts from the board before it.
 func (s *keySearch) plantBoard() {
 	tr := trial{seed: 1, plant: s.best.before}
-	for presses := 1; presses <= 2; presses++ { // the second may answer a prompt
+	const mostPresses = 3 // a move, and an answer to each prompt
+	for presses := 1; presses <= mostPresses; presses++ {
 		for _, letter := range moveLetters {
 			tr.keys = s.c.keys.from(portKeys, strings.Repeat(string(letter), presses))
 			s.try(tr)

@@ -59,6 +59,7 @@ type comparison struct {
 	program    string // built with the harness
 	features   []harnessFeature
 	keys       *keyTable
+	unseedable bool
 	movePlaces map[readPlace]bool // the calls of getchar that are its main loop's
 
 	// Results
@@ -113,6 +114,20 @@ func (c *comparison) leaveRulesUncompared(reason string) {
 	}
 }
 
+// checkSeeding finds out whether the seed decides the copy's tiles.
+func (c *comparison) checkSeeding() {
+	tr := trial{seed: 1, keys: c.keys.from(portKeys, "ijklijkl")}
+	first, second := c.runCopy(tr, nil), c.runCopy(tr, nil)
+	sameBoard := func(a, b copyTurn) bool { return a.board == b.board }
+	drew := slices.ContainsFunc(first.turns, func(turn copyTurn) bool { return turn.drew })
+	dealt := first.usedGetchar() && countTiles(first.turns[0].board) > 0
+	if dealt && !drew || !slices.EqualFunc(first.turns, second.turns, sameBoard) {
+		c.unseedable = true
+		c.say("The harness cannot seed this copy: its tiles do not come from rand or random alone.")
+		c.whyUncompared[newTilesPart] = "the harness cannot seed the copy"
+	}
+}
+
 // compare writes the whole report, and returns whether the programs agree.
 func (c *comparison) compare(source string) bool {
 	if !c.build(source) {
@@ -135,6 +150,7 @@ func (c *comparison) compare(source string) bool {
 		c.leaveRulesUncompared("the copy halts before the first key")
 	default:
 		c.compareKeys()
+		c.checkSeeding()
 		c.proveMoves()
 		c.proveGameOver()
 	}
