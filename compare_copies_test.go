@@ -66,6 +66,31 @@ func TestCompareACopyWithoutArr(t *testing.T) {
 	r.wantOnce("The rules cannot be compared: that needs the globals int arr[16]")
 }
 
+func TestCompareACopyWithALargerBoard(t *testing.T) {
+	r := compareStub(t, stubEdit{"arr[16]", "arr[25]", "rand() % 16", "rand() % 25"})
+	r.wantParts("not compared", ruleParts...).wantVerdict("Rules", "not compared")
+	r.wantOnce("The rules cannot be compared: arr has 25 cells, not 16.")
+}
+
+func TestCompareSomeOtherGame(t *testing.T) {
+	t.Parallel()
+	for name, ending := range map[string]string{
+		"that exits":   "return 0;",
+		"that crashes": "abort();",
+	} {
+		t.Run(name, func(t *testing.T) {
+			otherGame := `puts("2048"); while (getchar() != 'j') continue; ` + ending
+			r := compareStub(t, stubEdit{"arr", "grid", "srand(42);", otherGame})
+			r.wantVerdicts("not compared", "differ").wantParts("not compared", ruleParts...)
+		})
+	}
+}
+
+func TestCompareACopyWithoutArrThatQuits(t *testing.T) {
+	r := compareStub(t, append(withStubKey("case 'q': exit(0);"), "arr", "grid"))
+	r.wantVerdicts("not compared", "differ").wantOnce("exited with status 0 on seed")
+}
+
 func TestCompareTheWinPromptOfACopyWithoutArr(t *testing.T) {
 	r := compareStub(t, stubEdit{"arr", "grid", "恭喜过关", "Well done"}, withEdgeSeeds)
 	r.wantVerdicts("not compared", "differ").wantOnce(`  C:  \x1b[H\x1b[2J\x1b[3JWell done`)

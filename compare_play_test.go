@@ -15,7 +15,7 @@ import (
 
 // judge returns a run's first finding of each kind.
 func (c *comparison) judge(run copyRun) (found findings) {
-	if !c.canReadBoard() {
+	if !c.canReadBoard {
 		found.add(c.judgeScreenAlone(run))
 		return found
 	}
@@ -78,7 +78,7 @@ func (c *comparison) playSeeds() (tally playTally) {
 func (c *comparison) playSeed(seed uint32, thorough bool) copyRun {
 	tr := trial{seed: seed, keys: c.keys.from(portKeys, mixedKeys(seed))}
 	switch {
-	case thorough && c.canReadBoard():
+	case thorough && c.canReadBoard:
 		return c.runCopy(tr, c.pilotToWins())
 	case slices.Contains(edgeSeeds, seed):
 		// With no board to steer by, these keys win as long as the copy plays as the port does.

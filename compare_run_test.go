@@ -56,6 +56,7 @@ type copyRun struct {
 	turns     []copyTurn
 	halt      string // why it did not take all the keys, if it did not
 	readInput bool   // by any means
+	arrCells  int    // how many cells arr has, or 0 if there is no reading it
 	ownRandom bool   // the harness stands in for a C library that is not glibc
 }
 
@@ -161,6 +162,7 @@ func (run *copyRun) addTurn(text string) {
 	}
 	turn := copyTurn{printed: printed}
 	run.ownRandom = next() == 1
+	run.arrCells = next()
 	turn.exits = next() == 1
 	turn.place = readPlace{caller: next(), stackDepth: next()}
 	turn.draws = next()

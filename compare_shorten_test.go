@@ -54,7 +54,7 @@ func (s *keySearch) try(tr trial) bool {
 	tr.onPTY = s.onPTY
 	run := s.c.runCopy(tr, nil)
 	var f *finding
-	if s.best.kind == wrongScreen || !s.c.canReadBoard() {
+	if s.best.kind == wrongScreen || !s.c.canReadBoard {
 		f = s.c.judge(run)[s.best.kind]
 	} else {
 		f = s.c.judgeRules(run).found[s.best.kind] // which saves running the Go program

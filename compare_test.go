@@ -56,11 +56,12 @@ type comparison struct {
 	searchTime time.Duration // for each of the ways to shorten a finding
 
 	// What is known of the copy
-	program    string // built with the harness
-	features   []harnessFeature
-	keys       *keyTable
-	unseedable bool
-	movePlaces map[readPlace]bool // the calls of getchar that are its main loop's
+	program      string // built with the harness
+	features     []harnessFeature
+	keys         *keyTable
+	canReadBoard bool
+	unseedable   bool
+	movePlaces   map[readPlace]bool // the calls of getchar that are its main loop's
 
 	// Results
 	found         findings
@@ -99,8 +100,6 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 }
 
 func (c *comparison) say(format string, args ...any) { fmt.Fprintf(c.out, format+"\n", args...) }
-
-func (c *comparison) canReadBoard() bool { return c.has(readsState) }
 
 func (c *comparison) markCompared(parts ...rulePart) {
 	for _, part := range parts {
@@ -148,7 +147,11 @@ func (c *comparison) compare(source string) bool {
 		c.leaveRulesUncompared("no arr or no total")
 	case !first.usedGetchar():
 		c.leaveRulesUncompared("the copy halts before the first key")
+	case first.arrCells != cells:
+		c.say("The rules cannot be compared: arr has %d cells, not %d.", first.arrCells, cells)
+		c.leaveRulesUncompared("arr has " + decimal(first.arrCells) + " cells")
 	default:
+		c.canReadBoard = true
 		c.compareKeys()
 		c.checkSeeding()
 		c.proveMoves()

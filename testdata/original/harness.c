@@ -21,6 +21,7 @@ enum { HARNESS_SCORE = HARNESS_CELLS, HARNESS_STATE_SIZE };
 typedef int harness_state[HARNESS_STATE_SIZE];
 
 /* These use the copy's names, so they come after it, at the end of this file. */
+static int harness_count_cells(void);
 static void harness_read_state(harness_state state);
 static void harness_write_state(const harness_state state);
 static void harness_call(int letter);
@@ -132,7 +133,7 @@ static void harness_report(int exiting, struct harness_place place) {
 	if (!getenv("HARNESS_REPORT")) return;
 	harness_state state = {0};
 	harness_read_state(state);
-	printf("\036harness(%d %d", HARNESS_OWN_RANDOM, exiting);
+	printf("\036harness(%d %d %d", HARNESS_OWN_RANDOM, harness_count_cells(), exiting);
 	printf(" %d %d", place.caller, place.depth);
 	printf(" %d %d", harness_draws, harness_drew_this_turn);
 	for (int i = 0; i < HARNESS_STATE_SIZE; i++) printf(" %d", state[i]);
@@ -193,8 +194,19 @@ static int harness_getchar(void) {
 /* compare_build_test.go defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy
  * compiles with them. */
 
+static int harness_count_cells(void) {
+#ifdef HAS_STATE
+	/* A pointer does not tell its length, so it is taken on trust. */
+	if (__builtin_types_compatible_p(__typeof__(arr), __typeof__(&arr[0]))) return HARNESS_CELLS;
+	return sizeof arr / sizeof arr[0];
+#else
+	return 0;
+#endif
+}
+
 static void harness_read_state(harness_state state) {
 #ifdef HAS_STATE
+	if (harness_count_cells() != HARNESS_CELLS) return;
 	/* Multiplying makes the compiler refuse what is not a number, such as a row. */
 	for (int i = 0; i < HARNESS_CELLS; i++) state[i] = arr[i] * 1;
 	state[HARNESS_SCORE] = total * 1;
