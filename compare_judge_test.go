@@ -95,9 +95,16 @@ func (r *referee) judgeBoard() (redraws bool) {
 		redraws = meaning != meansNothing || r.after.turnState != r.before.turnState
 	}
 	if r.after.board != ours.board {
-		r.random = streamAfter(r.random, r.after.draws) // so that later tiles get a fair trial
+		r.getInStep()
 	}
 	return redraws
+}
+
+// getInStep takes Go's stream to where the copy's is, so that a difference is
+// not blamed on every later tile too.
+func (r *referee) getInStep() {
+	r.partedAt = min(r.partedAt, r.n)
+	r.random = streamAfter(r.random, r.after.draws)
 }
 
 func (r *referee) judgeFirstGame() (ours turnState) {
@@ -147,6 +154,8 @@ func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
 		r.noteAgainst(ours, winEndsGame, "The win starts a new game")
 	case startedAnew(r.after, moved.board):
 		r.noteAgainst(ours, wrongNextGame, "The next game starts without waiting for a key")
+	case !movedTo(r.after, moved.board) && r.after.board == ours.board:
+		r.getInStep() // the new tile happens to hide the wrong move, which makes it no example
 	case !movedTo(r.after, moved.board):
 		r.noteAgainst(ours, wrongMove, moveDiffers)
 	default:
