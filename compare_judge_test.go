@@ -15,6 +15,7 @@ type referee struct {
 
 	n             int // the turn being judged
 	before, after copyTurn
+	guessed       bool      // after is partly what Go has, as the copy's own is lost
 	random        stream    // where Go would take its next number
 	largest       int       // of the tiles on earlier turns
 	prompt        prompt    // at which the copy waited on the turn before
@@ -36,6 +37,7 @@ func (c *comparison) judgeRules(run copyRun) *referee {
 			r.judgeExit()
 			return r
 		}
+		r.guessed = false
 		redraws := r.judgeBoard()
 		r.judgePrompt(redraws)
 		r.before = r.after
@@ -147,6 +149,7 @@ func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
 	if changed {
 		ours.board = r.addTiles(moved.board, 1)
 	}
+	r.putOffNextGame(moved.board, ours)
 	switch {
 	case !movedTo(r.after, moved.board) && meaning == meansNothing:
 		r.noteAgainst(ours, keyActsLater, "A key that does nothing at first changes the board")

@@ -64,6 +64,7 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"wins in every game", stubEdit{stubNewGame, stubNewGame + " record = 0;"}, winPart, "Only the C program waits", "differ"},
 		{"exits at the win", stubEdit{afterWin, afterWin + " exit(0);"}, winPart, "exited with status 0 at the win", "agree"},
 		{"resets the score", resetsTheScore, gameOverPart, "starts with another score", "agree"},
+		{"resets the score before the key", stubEdit{`puts("game over!`, `total = 0; puts("game over!`}, gameOverPart, "starts with another score", "agree"},
 		{"deals again with three", stubEdit{stubNewGame, stubNewGame + " if (total) drop_tile();"}, gameOverPart, "not start with two tiles", "agree"},
 		{"overlooks a pair", stubEdit{"n < 12 &&", "n < 8 &&"}, gameOverPart, overOnlyInC, "agree"},
 		{"never ends", stubEdit{"!is_dead(); draw()", "; draw()"}, gameOverPart, overOnlyInGo, "agree"},
@@ -155,6 +156,10 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 			r.wantVerdicts("agree", "differ")
 		})
 	}
+	t.Run("the board is cleared before the prompt", func(t *testing.T) {
+		edit := stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
+		compareStub(t, edit).wantVerdicts("agree", "agree")
+	})
 	t.Run("the main loop reads the answer to game over", func(t *testing.T) {
 		edit := stubEdit{
 			"switch (tolower(getchar())) {", "int c = tolower(getchar()); switch (is_dead() ? 0 : c) {",

@@ -101,6 +101,22 @@ func (r *referee) judgePrompt(redraws bool) {
 	r.endTurn(shown, redraws)
 }
 
+// putOffNextGame is for a copy that resets its score or its board before it
+// waits at game over. The reset is judged on the next turn, where Go makes it.
+func (r *referee) putOffNextGame(moved board, ours turnState) {
+	if r.c.movePlaces[r.after.place] {
+		return
+	}
+	if r.after.score < r.before.score {
+		r.after.score = ours.score
+		r.guessed = true
+	}
+	if ours.board.dead() && startedAnew(r.after, moved) {
+		r.after.board = ours.board
+		r.guessed = true
+	}
+}
+
 // judgeExit judges a last turn, on which the copy exits. The Go program never does.
 func (r *referee) judgeExit() {
 	due := r.duePrompt()
@@ -128,6 +144,7 @@ func (r *referee) endTurn(shown prompt, redraws bool) {
 	r.largest = max(r.largest, r.after.board.largest())
 	r.views = append(r.views, turnView{
 		turnState: r.after.turnState,
+		unknown:   r.guessed,
 		redraws:   redraws,
 		largest:   r.largest,
 		answered:  r.prompt,

@@ -9,7 +9,7 @@ import "math"
 // A turnView is what a turn's frame has to show, by the copy's own rules.
 type turnView struct {
 	turnState
-	unknown  bool // there is no telling
+	unknown  bool // the copy's game at the time of the frame could not be read
 	redraws  bool
 	largest  int
 	answered prompt // by the turn's key
@@ -43,10 +43,10 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 		sameGame := n < partedAt
 		var ours string
 		switch {
-		case view.unknown:
-			continue
 		case sameGame && n == len(run.keys):
 			ours = portOutput
+		case view.unknown && !sameGame:
+			continue
 		case !view.redraws:
 		case sameGame:
 			ours, portOutput = cutCompatFrame(portOutput)
