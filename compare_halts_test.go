@@ -43,7 +43,6 @@ func TestCompareACopyThatCrashesAtOnce(t *testing.T) {
 
 func TestCompareACopyThatHaltsInOtherWays(t *testing.T) {
 	t.Parallel()
-	noSearch := func(c *comparison) { c.searchTime = 0 }
 	for statement, want := range map[string]string{
 		`for (;;) puts("again");`: "stopped answering (it prints without end)",
 		"{ fork(); pause(); }":    "stopped answering (it is silent)",
@@ -51,7 +50,7 @@ func TestCompareACopyThatHaltsInOtherWays(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			edit := stubEdit{"changed = 0;", "changed = 0; if (total > 900) " + statement}
-			r := compareStub(t, edit, noSearch).wantVerdicts("differ", "differ")
+			r := compareStub(t, edit, withNoSearch).wantVerdicts("differ", "differ")
 			r.wantOnce("The C program " + want + " on seed 2, after key ")
 		})
 	}

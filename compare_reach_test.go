@@ -93,3 +93,10 @@ func TestSolverFindsKeysForABugPastTheWin(t *testing.T) {
 		t.Errorf("seed %d leads to %v, want a line with 2048 and over 256 more", tr.seed, before)
 	}
 }
+
+func TestCompareGivesKeysThatAreEasyToType(t *testing.T) {
+	commands := compareStub(t, resetsTheScore, withNoSearch).finding("another score").text
+	if keys := pipedCommand.FindStringSubmatch(commands)[1]; strings.Trim(keys, "aijkl") != "" {
+		t.Errorf("got the keys %q, want small letters only", keys)
+	}
+}

@@ -43,22 +43,26 @@ func (c *comparison) shorten(f *finding) *finding {
 	if s.best.hasGame() {
 		s.overSeeds(50, randomMoveLetters)
 		s.dropKeys()
+		s.useSmallLetters()
 	} else {
 		s.plantBoard()
 	}
 	return s.best
 }
 
-// try runs a trial, and reports whether it gave a clearer example.
-func (s *keySearch) try(tr trial) bool {
+// find runs a trial, and returns its finding of the kind that is sought, if it has one.
+func (s *keySearch) find(tr trial) *finding {
 	tr.onPTY = s.onPTY
 	run := s.c.runCopy(tr, nil)
-	var f *finding
 	if s.best.kind == wrongScreen || !s.c.canReadBoard {
-		f = s.c.judge(run)[s.best.kind]
-	} else {
-		f = s.c.judgeRules(run).found[s.best.kind] // which saves running the Go program
+		return s.c.judge(run)[s.best.kind]
 	}
+	return s.c.judgeRules(run).found[s.best.kind] // which saves running the Go program
+}
+
+// try runs a trial, and reports whether it gave a clearer example.
+func (s *keySearch) try(tr trial) bool {
+	f := s.find(tr)
 	if f == nil || !f.clearerThan(s.best) {
 		return false
 	}
@@ -143,6 +147,18 @@ func (s *keySearch) dropKeys() {
 				at += size
 			}
 		}
+	}
+}
+
+// useSmallLetters replaces capitals and odd bytes, unless the finding needs them.
+func (s *keySearch) useSmallLetters() {
+	plain := *s.best.inC
+	plain.keys = ""
+	for _, letter := range []byte(s.best.inC.keys) {
+		plain.keys += string(s.c.keys.keysFor(s.c.keys[letter])[:1])
+	}
+	if f := s.find(plain); f != nil && !s.best.clearerThan(f) {
+		s.best = f
 	}
 }
 

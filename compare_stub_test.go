@@ -50,6 +50,8 @@ type stubSetting func(*comparison)
 // withWholeSearch lets the search run to its end, however busy the machine is.
 func withWholeSearch(c *comparison) { c.searchTime = patience }
 
+func withNoSearch(c *comparison) { c.searchTime = 0 }
+
 func withWholeProof(c *comparison) { c.topRank = rank(131072) }
 
 func withEveryByte(c *comparison) { c.bytesTried = everyByte }
