@@ -34,7 +34,9 @@ const (
 
 var harnessFeatures = []harnessFeature{readsState, callsMoves, callsIsDead}
 
-func (c *comparison) has(feature harnessFeature) bool { return slices.Contains(c.features, feature) }
+func (c *comparison) has(feature harnessFeature) bool {
+	return slices.Contains(c.features, feature)
+}
 
 func cCompiler() []string {
 	if words := strings.Fields(os.Getenv("CC")); len(words) > 0 {

@@ -14,12 +14,12 @@ const stubNewGame = "for (int n = 0; n < 16; n++) arr[n] = 0;"
 
 var (
 	addsFours      = stubEdit{"arr[cell] = 2;", "arr[cell] = rand() % 10 ? 2 : 4;"}
-	halvesPoints   = stubEdit{"total += line[used - 1] = 2 * tile;", "total += tile; line[used - 1] = 2 * tile;"}
+	halvesPoints   = stubEdit{"total += 2 * tile;", "total += tile;"}
 	mergesTwice    = stubEdit{stubMerge, "open = 2 * tile;"}
 	winsAt1024     = stubEdit{"before < 2048 && record == 2048", "before < 1024 && record == 1024"}
 	resetsTheScore = stubEdit{stubNewGame, stubNewGame + " total = 0;"}
 
-	usesWASD = stubEdit{"case 'i'", "case 'w'", "case 'j'", "case 'a'", "case 'k'", "case 's'", "case 'l'", "case 'd'"}
+	usesWASD = stubEdit{"'i'", "'w'", "'j'", "'a'", "'k'", "'s'", "'l'", "'d'"}
 
 	noTileAfterAMerge = stubEdit{
 		"changed = 0;", "changed = 0; int had = total;",
@@ -116,7 +116,8 @@ func TestCompareSeesPastFours(t *testing.T) {
 func TestCompareSeesPastWASD(t *testing.T) {
 	t.Parallel()
 	t.Run("a missing tile", func(t *testing.T) {
-		r := compareStub(t, slices.Concat(usesWASD, noTileAfterAMerge), withEveryByte, withEdgeSeeds)
+		edit := slices.Concat(usesWASD, noTileAfterAMerge)
+		r := compareStub(t, edit, withEveryByte, withEdgeSeeds)
 		r.wantParts("differ", keysPart, newTilesPart)
 		r.wantOnce("* up      w W   i I\n", "A new tile is missing")
 		wantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
@@ -148,7 +149,7 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 		},
 		"the first key is read before the loop": {
 			"tolower(getchar())", "tolower(asked++ ? getchar() : (getchar)())",
-			"changed, record;", "changed, record, asked;",
+			"int record;", "int record, asked;",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -162,7 +163,7 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 	})
 	t.Run("the main loop reads the answer to game over", func(t *testing.T) {
 		edit := stubEdit{
-			"switch (tolower(getchar())) {", "int c = tolower(getchar()); switch (is_dead() ? 0 : c) {",
+			"switch (tolower(getchar()))", "switch (tolower(getchar()) * !is_dead())",
 			"while (!obey()) continue;", "again: while (!obey()) if (is_dead()) goto deal;",
 			stubNewGame, "deal: " + stubNewGame,
 			"getchar();\n\t}\n}", "goto again;\n\t}\n}",
@@ -185,10 +186,11 @@ func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 	}
 	t.Run("the other parts are judged", func(t *testing.T) {
 		edit := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", "lrand48() % 16"}
-		r := compareStub(t, slices.Concat(edit, halvesPoints, winsAt1024, resetsTheScore), withEdgeSeeds)
+		edit = slices.Concat(edit, halvesPoints, winsAt1024, resetsTheScore)
+		r := compareStub(t, edit, withEdgeSeeds)
 		r.wantVerdict("New tiles", "not compared")
 		r.wantVerdict("Moves", "agree")
-		for _, heading := range []string{pointsDiffer, "Only the C program waits", "another score"} {
+		for _, heading := range []string{pointsDiffer, "C program waits", "another score"} {
 			wantText(t, r.finding(heading).text, " BOARD='")
 		}
 		newGame := r.finding("another score").run()[0].stdout

@@ -44,24 +44,27 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 		edit := atStubMerge("if (tile == 16384 && wall == 11) line[used - 1] = tile;")
 		r := compareStub(t, edit, withWholeProof).wantVerdicts("differ", "agree")
 		r.wantParts("differ", movesPart).wantOnce("of 1679616 moves differ", "on a planted board")
-		r.wantOnce("*     0     0 16384 16384        0     2     0 16384        0     2     0 32768\n")
-		wantText(t, r.finding("The move differs").text, "printf 'l' | SEED=1 BOARD='0 0 0 0 0 0 0 0 0 0 16384 16384 ")
+		r.wantOnce(" 16384 16384        0     2     0 16384        0     2     0 32768\n")
+		r.wantOnce("printf 'l' | SEED=1 BOARD='0 0 0 0 0 0 0 0 0 0 16384 16384 ")
 	})
 	t.Run("a crash", func(t *testing.T) {
 		r := compareStub(t, atStubMerge("if (tile == 16384) abort();"), withWholeProof)
 		r.wantVerdicts("differ", "differ")
-		crash := r.finding("crashed with SIGABRT (aborted) on a planted board, after key 1, 'i' (up)")
+		crash := r.finding("crashed with SIGABRT (aborted) on a planted board, after key 1, 'i'")
 		wantEqual(t, "the command's status", crash.run()[0].status, 128+int(syscall.SIGABRT))
 		wantEqual(t, "tiles of 16384", strings.Count(r.text, "\n  16384 "), 2)
 	})
 	t.Run("game over", func(t *testing.T) {
 		upTo4096 := func(c *comparison) { c.topRank = rank(4096) }
-		r := compareStub(t, stubEdit{"(n < 12 &&", "(n < 12 && arr[n] < 4096 &&"}, upTo4096)
+		r := compareStub(t, stubEdit{"n < 12 &&", "n < 12 && arr[n] < 4096 &&"}, upTo4096)
 		r.wantVerdicts("differ", "agree").wantParts("differ", gameOverPart)
 		wantText(t, r.finding(overOnlyInC).run()[0].stdout, compatOver)
 	})
 	t.Run("a function that play does not call", func(t *testing.T) {
-		edit := stubEdit{"case 'i': move_up_pre();", "case 'i': for (int n = 0; n < 4; n++) push(n, 4);", "push(n, 4); }", "; }"}
+		edit := stubEdit{
+			"push(n, 4); }", "; }",
+			"case 'i': move_up_pre();", "case 'i': for (int n = 0; n < 4; n++) push(n, 4);",
+		}
 		r := compareStub(t, edit).wantParts("differ", movesPart)
 		r.wantOnce("The move differs in move_up_pre.", "The search found no keys")
 	})

@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 int arr[16], total;
-static int changed, record;
+static int changed; /* whether the move has changed the board */
+static int record;  /* the largest tile so far */
 
 /* Moves the line that starts at the cell `wall` and goes on in strides. */
 static void push(int wall, int stride) {
@@ -18,10 +19,12 @@ static void push(int wall, int stride) {
 		int tile = arr[wall + n * stride];
 		if (tile == 0) continue;
 		if (tile == open) {
-			total += line[used - 1] = 2 * tile;
+			line[used - 1] = 2 * tile;
+			total += 2 * tile;
 			open = -1;
 		} else {
-			open = line[used++] = tile;
+			line[used++] = tile;
+			open = tile;
 		}
 	}
 	for (int n = 0; n < 4; n++) {
@@ -37,8 +40,11 @@ void move_right_pre(void) { for (int n = 0; n < 4; n++) push(4 * n + 3, -1); }
 
 int is_dead(void) {
 	int ways = 0;
-	for (int n = 0; n < 16; n++)
-		ways += arr[n] == 0 || (n % 4 < 3 && arr[n] == arr[n + 1]) || (n < 12 && arr[n] == arr[n + 4]);
+	for (int n = 0; n < 16; n++) {
+		int same_as_right = n % 4 < 3 && arr[n] == arr[n + 1];
+		int same_as_below = n < 12 && arr[n] == arr[n + 4];
+		ways += arr[n] == 0 || same_as_right || same_as_below;
+	}
 	return ways == 0;
 }
 
@@ -56,11 +62,13 @@ static void draw(void) {
 		fputs("恭喜过关，请按任意键继续！", stdout);
 		getchar();
 	}
-	puts("按【I】向上移动\n按【K】向下移动\n按【J】向左移动\n按【L】向右移动\n按【Ctrl + Z】退出游戏");
+	puts("按【I】向上移动\n按【K】向下移动");
+	puts("按【J】向左移动\n按【L】向右移动\n按【Ctrl + Z】退出游戏");
 	printf("最大的数是：%d\n总分是：%d\n\n", record, total);
 	puts("+-------------  2048  --------------+");
+	puts("+-----------------------------------+");
 	for (int row = 0; row < 16; row += 4) {
-		puts(row ? "|--------+--------+--------+--------|" : "+-----------------------------------+");
+		if (row > 0) puts("|--------+--------+--------+--------|");
 		puts("|        |        |        |        |");
 		for (int n = row; n < row + 4; n++) {
 			if (arr[n]) printf("|%8d", arr[n]);
