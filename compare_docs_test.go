@@ -1,53 +1,62 @@
 //go:build linux
 
+// Tests that the examples in docs/compare.md and docs/original.md are real.
+
 package main
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 )
 
-// exampleAfter returns the first text block under a heading of docs/original.md.
-func exampleAfter(t *testing.T, heading string) string {
-	match := regexp.MustCompile("(?s)# " + heading + "\n.*?```text\n(.*?)```").FindStringSubmatch(readFile(t, "docs/original.md"))
+// exampleAfter returns the first text block under a heading of a page.
+func exampleAfter(t *testing.T, page, heading string) string {
+	textBlock := regexp.MustCompile("(?s)# " + heading + "\n.*?```text\n(.*?)```")
+	match := textBlock.FindStringSubmatch(page)
 	if match == nil {
-		t.Fatalf("docs/original.md: want a text block under %q", heading)
+		t.Fatalf("want a text block under %q", heading)
 	}
 	return match[1]
 }
 
 func TestTheExampleReportIsReal(t *testing.T) {
-	edit := regexp.MustCompile(`sed 's/(.*)/(.*)/' ` + stubPath).FindStringSubmatch(readFile(t, "docs/original.md"))
-	if edit == nil {
-		t.Fatal("docs/original.md: want a sed command that edits the stub")
+	page := readFile(t, "docs/compare.md")
+	var edit stubEdit
+	for _, sed := range regexp.MustCompile(`-e 's/(.*?)/(.*?)/'`).FindAllStringSubmatch(page, -1) {
+		edit = append(edit, sed[1:]...)
 	}
-	r := compareStub(t, edit[1:], withWholeSearch)
+	wantText(t, page, stubPath+" >", " SEEDS=1\n")
+	withOneMoreSeed := func(c *comparison) { c.seeds = append(slices.Clone(edgeSeeds), 1) }
+	r := compareStub(t, edit, withOneMoreSeed, withWholeSearch)
+
 	_, got, _ := strings.Cut(r.text, "\n\n")
 	keptProgram := regexp.MustCompile(`'/.* kept/([\w-]+)'`)
 	got = keptProgram.ReplaceAllString(got, "/src/2048/compared/$1")
-	if want := exampleAfter(t, "An example report"); got != want {
-		t.Errorf("the report is:\n%s\nwant that of docs/original.md:\n%s", got, want)
+	if want := exampleAfter(t, page, "An example report"); got != want {
+		t.Errorf("the report is:\n%s\nwant that of docs/compare.md:\n%s", got, want)
 	}
 }
 
 func TestTheExampleMoveIsReal(t *testing.T) {
+	page := readFile(t, "docs/original.md")
+	rows := strings.Split(exampleAfter(t, page, "One move in three passes"), "\n")[1:]
 	var stages [4]board // before, and after each pass
-	example := strings.Split(exampleAfter(t, "One move in three passes"), "\n")
 	for row := range side {
-		for i, word := range strings.Fields(example[1+row]) {
+		for i, word := range strings.Fields(rows[row]) {
 			tile, err := strconv.Atoi(word)
 			check(t, err)
 			stages[i/side][row*side+i%side] = tile
 		}
 	}
-	b, points := stages[0], 0
-	for i, pass := range []func(direction){b.slide, func(d direction) { points = b.merge(d) }, b.slide} {
-		pass(left)
-		if b != stages[i+1] {
-			t.Errorf("pass %d gives %v, want %v as in docs/original.md", i+1, b, stages[i+1])
-		}
-	}
-	wantText(t, readFile(t, "docs/original.md"), "= "+decimal(points)+" points")
+	b := stages[0]
+	b.slide(left)
+	wantEqual(t, "the first slide", b, stages[1])
+	points := b.merge(left)
+	wantEqual(t, "the merge", b, stages[2])
+	b.slide(left)
+	wantEqual(t, "the second slide", b, stages[3])
+	wantText(t, page, "= "+decimal(points)+" points")
 }
