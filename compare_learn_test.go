@@ -45,6 +45,7 @@ func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 	}
 	const unboundByte = 0
 	idle := press(unboundByte)
+	ownMoves := c.movesOnKeyBoard()
 	learned := *portKeys
 	var timeInHalts time.Duration
 	for _, letter := range c.bytesTried {
@@ -59,11 +60,36 @@ func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 			timeInHalts += time.Since(start)
 		case run.turns[1].exits:
 			learned[letter] = meansQuit
-		default:
+		case !callsOwnMove(run.turns[1], portKeys[letter], ownMoves):
 			learned[letter] = meaningOf(run.turns[1], idle)
 		}
 	}
 	return &learned, timeInHalts == 0
+}
+
+// movesOnKeyBoard returns what the copy's own move functions make of keyBoard, if it can.
+func (c *comparison) movesOnKeyBoard() map[direction]board {
+	moves := map[direction]board{}
+	if !c.has(callsMoves) {
+		return moves
+	}
+	for d := range directions {
+		q := proofQuestion{letter: moveLetters[d]}
+		for i, tile := range keyBoard {
+			q.ranks[i] = uint8(rank(tile))
+		}
+		keep := func(_ proofQuestion, answer turnState) { moves[d] = answer.board }
+		c.askInOneRun("buffered", []proofQuestion{q}, keep)
+	}
+	return moves
+}
+
+// callsOwnMove reports whether a turn did what the copy's function for a move
+// does. If so, the key is that move's, however wrongly the function moves.
+func callsOwnMove(turn copyTurn, m keyMeaning, ownMoves map[direction]board) bool {
+	d, isMove := m.direction()
+	moved, known := ownMoves[d]
+	return isMove && known && movedTo(turn, moved)
 }
 
 // meaningOf tells a key's meaning by where it took the tiles of keyBoard. The run

@@ -49,6 +49,7 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"has a key that acts later", withStubKey("case 'x': if (total > 99) move_up_pre(); changed = 0; break;"), keysPart, "does nothing at first", "differ"},
 		{"merges twice", mergesTwice, movesPart, "The move differs", "agree"},
 		{"leaves a column", stubEdit{"push(12 + n, -4)", "push(12 + n % 3, -4)"}, movesPart, "The move differs", "agree"},
+		{"moves the wrong way", stubEdit{"push(12 + n, -4)", "push(n, 4)"}, movesPart, "The move differs", "agree"},
 		{"leaves a gap at a merge", atStubMerge("if (stride == 1) used++;"), movesPart, "The move differs", "agree"},
 		{"halves the points", halvesPoints, pointsPart, "The points differ", "agree"},
 		{"starts with points", stubEdit{"arr[16], total;", "arr[16], total = 10;"}, pointsPart, "before the first key", "agree"},
