@@ -36,6 +36,12 @@ func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
 	r.wantOnce(`after key 1, '\x03' (no move)`)
 }
 
+func TestCompareACopyThatCrashesOnEveryMove(t *testing.T) {
+	r := compareStub(t, stubEdit{"if (changed) drop_tile();", "abort();"})
+	r.wantVerdicts("differ", "differ") // but the proof has still judged the moves
+	r.wantParts("not compared", keysPart, pointsPart, newTilesPart, winPart, gameOverPart)
+}
+
 func TestCompareACopyThatCrashesAtOnce(t *testing.T) {
 	r := compareStub(t, stubEdit{"srand(42);", "abort();"}).wantVerdicts("differ", "differ")
 	r.wantParts("not compared", ruleParts...).wantOnce("SIGABRT (aborted) on seed 2, before the")

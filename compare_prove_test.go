@@ -157,7 +157,7 @@ func (c *comparison) proveMoves() {
 		return
 	}
 	c.say("Proving the moves, on every line of tiles up to %d.", tileOfRank(c.topRank))
-	asked := 0
+	asked, finished := 0, false
 	wrong := map[findingKind]int{}
 	simplest := map[findingKind]wrongAnswer{}
 	for place := range int(directions) * side {
@@ -179,9 +179,12 @@ func (c *comparison) proveMoves() {
 				simplest[kind] = wrongAnswer{q, before, theirs, ours}
 			}
 		}
-		if !c.askCopy(everyLine(d, position, c.topRank), judgeAnswer) {
+		if finished = c.askCopy(everyLine(d, position, c.topRank), judgeAnswer); !finished {
 			break
 		}
+	}
+	if finished {
+		c.markCompared(movesPart)
 	}
 	what := map[findingKind]string{wrongMove: moveDiffers, wrongPoints: pointsDiffer}
 	for kind, w := range simplest {

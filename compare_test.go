@@ -86,9 +86,9 @@ func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
 		wrongLines: map[lineMove]findingKind{},
 		whyUncompared: map[rulePart]string{
 			keysPart:     "the copy halts on a key",
-			movesPart:    "no move was made",
-			pointsPart:   "no move agreed",
-			newTilesPart: "no move agreed",
+			movesPart:    "no move was played",
+			pointsPart:   "no right move was played",
+			newTilesPart: "no right move was played",
 			winPart:      "no game reached 2048",
 			gameOverPart: "no game reached its end",
 		},
