@@ -110,3 +110,10 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 		}
 	}
 }
+
+func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
+	s := testScreen(displays[0], &english, 80, 24)
+	full := string(s.frame(view{}, false))
+	s.resize(80, 24)
+	wantEqual(t, "the frame", string(s.frame(view{}, true)), full)
+}

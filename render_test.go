@@ -125,3 +125,28 @@ func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	wantText(t, shown(t, s, unread).text(), printable(hostile))
 	wantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).text(), "Jörg ёж Việt ??")
 }
+
+func TestHugeNumbersAreShortened(t *testing.T) {
+	v := view{board: board{2097152, 1048576, 524288, 16384}}
+	wantText(t, wordsOn(shown(t, testScreen(displays[0], &english, 20, 8), v)), "2M 1M 512k 16k")
+}
+
+func TestTheStatusIsWhatMattersMost(t *testing.T) {
+	v := view{asking: keyNew, over: true, hint: keyUp, won: true, speed: 3}
+	wantThenDrop := func(want string, drop func()) {
+		wantText(t, shown(t, testScreen(displays[0], &english, 80, 24), v).text(), want)
+		drop()
+	}
+	wantThenDrop("New game?", func() { v.asking = keyNone })
+	wantThenDrop("Game over", func() { v.over = false })
+	wantThenDrop("Hint: up", func() { v.hint = keyNone })
+	wantThenDrop("You win!", func() { v.won = false })
+	wantThenDrop("Autoplay, speed 3", func() {})
+}
+
+func TestTheWinHasTheColorOfItsTile(t *testing.T) {
+	for _, colors := range []int{256, 8} {
+		e := shown(t, testScreen(display{colors, true}, &english, 80, 24), view{won: true})
+		wantEqual(t, "behind the words", e.cells[20][40].bg, digitOf(t, winningTile, colors).bg)
+	}
+}
