@@ -29,3 +29,10 @@ func TestKeysAreHeardAtTopSpeed(t *testing.T) {
 	p := u.play("--replay", "f", "--diff", "--color", "never").send("++++").see("Replay, speed 8")
 	p.send("w").see("Replay 0/").send("q").wantExit(0)
 }
+
+func TestPPlaysAndPausesAReplayUntilItsEnd(t *testing.T) {
+	film := &replay{keys: []key("jk"), playback: playback{game: newGame(seed42), speed: 3}}
+	wantEqual(t, "the speed after p", after(t, film, "p").speed, 3)
+	wantEqual(t, "the speed after another", after(t, film, "p").speed, 0)
+	wantEqual(t, "the speed after p at the end", after(t, film, "sp").speed, 0)
+}

@@ -35,12 +35,16 @@ func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
 	}
 }
 
-func TestAFrameWithAHintHasNotShownTheWin(t *testing.T) {
-	s, keys := testSession(aboutToWin), winningKeys()
-	v := after(t, s, keys[:1]+"?")
-	wantEqual(t, "the status", v.status(), statusHint)
-	s.drawn()
-	wantEqual(t, "the win twenty moves on", after(t, s, keys[1:21]).won, true)
+func TestAFrameThatHidesTheWinHasNotShownIt(t *testing.T) {
+	keys := winningKeys()
+	for _, hiding := range []string{"?", "n", "t"} {
+		s := testSession(aboutToWin)
+		s.fullScreen, s.store.secluded = true, true
+		after(t, s, keys[:1]+hiding)
+		s.drawn()
+		v := after(t, s, "x"+keys[1:21])
+		wantEqual(t, "the win twenty moves after "+hiding, v.won, true)
+	}
 }
 
 func TestTheWinFollowsUndoAndResume(t *testing.T) {
