@@ -109,3 +109,23 @@ func TestTwentyProcessesFinishAtOnce(t *testing.T) {
 		wantText(t, scores, fmt.Sprint(g.rules.name+" ", r.score, r.largest, r.moves, 0, i))
 	}
 }
+
+func TestFaultsInTheScoresNameTheirCause(t *testing.T) {
+	for line, want := range map[string]string{
+		"original 4 4 1 0 2026-01-01":      "an entry has seven fields",
+		"original 4 4 1 0 2026/01/01 7":    `"2026/01/01" is not a date`,
+		"original 4 4 1 0 \x1b026-01-01 7": `"\x1b026-01-01" is not a date`,
+		"chess 4 4 1 0 2026-01-01 7":       `"chess" is not original`,
+		"original 4 4 -1 0 2026-01-01 7":   `"-1" is not a number`,
+		"original 4 4 1 0 2026-01-01 x":    `"x" is not a number`,
+	} {
+		_, err := parseScores("f", "2048 scores 1\n"+line)
+		wantText(t, fmt.Sprint(err), "f:2: "+want)
+	}
+}
+
+func TestAGameThatIsOverIsNotUnderWay(t *testing.T) {
+	u, keys := newUser(t), movesOf42(wholeGame)
+	u.plant(keys)
+	wantEqual(t, "--scores", u.scores(), scoreLine(played(seed42, keys).result()))
+}

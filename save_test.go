@@ -120,3 +120,16 @@ func TestASavedMoveDoesNotAllocate(t *testing.T) {
 	wantEqual(t, "allocations", allocations, 0)
 	wantEqual(t, "moves were made and undone", s.game.undos > 0, true)
 }
+
+func TestAMoveThatSlipsInDuringATakeoverIsNotBuiltOn(t *testing.T) {
+	path := writeFile(t, t.TempDir()+"/f", header42+"j")
+	oldProcessMoves := func(setup) error {
+		writeFile(t, path, header42+"ji")
+		return nil
+	}
+	st := &store{game: newGame(seed42)}
+	check(t, st.openNamed(path, oldProcessMoves))
+	st.game.move(down)
+	st.save()
+	wantFile(t, path, header42+"jk")
+}
