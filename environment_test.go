@@ -36,6 +36,8 @@ func TestDisplayFromTheEnvironment(t *testing.T) {
 		"auto TERM=screen":                        {256, false},
 		"auto TERM=screen STY=1.a":                {8, false},
 		"auto TERM=screen.xterm-256color STY=1.a": {256, false},
+		"auto TERM=linux-m":                       {},
+		"auto TERM=xterm-mono":                    {},
 		"auto TERM=ansi":                          {8, false},
 		"auto TERM=vt100":                         {},
 		"auto":                                    {},

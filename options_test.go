@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // optionsIn lists the options that a text names, each once.
@@ -25,4 +26,13 @@ func TestHelpAndManPageNameTheSameOptions(t *testing.T) {
 	wantEqual(t, "those in the man page", optionsIn(page), want)
 	wantEqual(t, "those in its headings", optionsIn(headings), want)
 	wantEqual(t, "-h", u.pipe("", "-h"), help)
+}
+
+func TestTheSeedOfCompatIsTheClock(t *testing.T) {
+	before := time.Now().Unix()
+	o, err := parseOptions([]string{"--compat"})
+	check(t, err)
+	if seed := int64(o.setup.seed); seed < before || seed > time.Now().Unix() {
+		t.Errorf("got the seed %d, want the time, %d", seed, before)
+	}
 }
