@@ -101,7 +101,7 @@ func (c *comparison) giveVerdicts() bool {
 	}
 	halts := c.found[copyHalts] != nil
 	rules := summedVerdict(anyDiffers || halts, anyUncompared)
-	screen := summedVerdict(c.found[wrongScreen] != nil || halts, !c.played)
+	screen := summedVerdict(c.found[wrongScreen] != nil || halts, !c.canPlay)
 	c.say("\nRules: %s\nScreen: %s", rules, screen)
 	return rules == verdictAgree && screen == verdictAgree
 }

@@ -59,6 +59,7 @@ type comparison struct {
 	program      string // built with the harness
 	features     []harnessFeature
 	keys         *keyTable
+	canPlay      bool
 	canReadBoard bool
 	unseedable   bool
 	movePlaces   map[readPlace]bool // the calls of getchar that are its main loop's
@@ -67,7 +68,6 @@ type comparison struct {
 	found         findings
 	wrongLines    map[lineMove]findingKind // all that the proof found
 	whyUncompared map[rulePart]string      // a part is here until it has been judged
-	played        bool
 }
 
 func newComparison(t testing.TB, out io.Writer, keepIn string) *comparison {
@@ -113,52 +113,22 @@ func (c *comparison) leaveRulesUncompared(reason string) {
 	}
 }
 
-// checkSeeding finds out whether the seed decides the copy's tiles.
-func (c *comparison) checkSeeding() {
-	tr := trial{seed: 1, keys: c.keys.from(portKeys, "ijklijkl")}
-	first, second := c.runCopy(tr, nil), c.runCopy(tr, nil)
-	sameBoard := func(a, b copyTurn) bool { return a.board == b.board }
-	drew := slices.ContainsFunc(first.turns, func(turn copyTurn) bool { return turn.drew })
-	dealt := first.usedGetchar() && countTiles(first.turns[0].board) > 0
-	if dealt && !drew || !slices.EqualFunc(first.turns, second.turns, sameBoard) {
-		c.unseedable = true
-		c.say("The harness cannot seed this copy: its tiles do not come from rand or random alone.")
-		c.whyUncompared[newTilesPart] = "the harness cannot seed the copy"
-	}
-}
-
 // compare writes the whole report, and returns whether the programs agree.
 func (c *comparison) compare(source string) bool {
 	if !c.build(source) {
 		return false
 	}
-	first := c.runCopy(trial{seed: 1, keys: "j"}, nil)
-	if first.readInput && !first.usedGetchar() {
-		c.say("This copy does not read its keys with getchar, which is unsupported.")
-		c.leaveRulesUncompared("no getchar")
-		return c.giveVerdicts()
-	}
-	if first.ownRandom {
-		c.say("This C library is not glibc, so the harness brings glibc's random numbers.")
-	}
-	switch {
-	case !c.has(readsState):
-		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
-		c.leaveRulesUncompared("no arr or no total")
-	case !first.usedGetchar():
-		c.leaveRulesUncompared("the copy halts before the first key")
-	case first.arrCells != cells:
-		c.say("The rules cannot be compared: arr has %d cells, not %d.", first.arrCells, cells)
-		c.leaveRulesUncompared("arr has " + decimal(first.arrCells) + " cells")
-	default:
-		c.canReadBoard = true
+	c.examine()
+	if c.canReadBoard {
 		c.compareKeys()
 		c.checkSeeding()
 		c.proveMoves()
 		c.proveGameOver()
 	}
-	tally := c.playSeeds()
-	c.played = true
+	var tally playTally
+	if c.canPlay {
+		tally = c.playSeeds()
+	}
 	c.reportFindings()
 	if !c.giveVerdicts() {
 		return false
