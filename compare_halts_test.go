@@ -31,9 +31,10 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 
 func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
 	// Play leaves this byte out, as a terminal keeps it for itself.
-	r := compareStub(t, withStubKey("case 3: abort();"), withEveryByte)
-	r.wantVerdicts("differ", "differ").wantParts("not compared", keysPart)
-	r.wantOnce(`after key 1, '\x03' (no move)`)
+	edit := append(withStubKey("case 3: abort();"), "rand() % 16", "lrand48() % 16")
+	r := compareStub(t, edit, withEveryByte, withEdgeSeeds).wantVerdicts("differ", "differ")
+	r.wantParts("not compared", keysPart, newTilesPart)
+	wantText(t, r.finding("crashed with SIGABRT").text, `printf '\003' | SEED=1 BOARD=`)
 }
 
 func TestCompareACopyThatCrashesOnEveryMove(t *testing.T) {

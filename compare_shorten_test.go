@@ -32,12 +32,11 @@ func (c *comparison) shorten(f *finding) *finding {
 		return f // it has two keys at most
 	}
 	s := &keySearch{c: c, best: f, onPTY: f.inC != nil && f.inC.onPTY, game: newGame(seed42)}
-	if c.unseedable && f.keyCount() > 0 {
+	if c.unseedable && f.hasGame() && f.keyCount() > 0 {
 		f.inC = nil // its keys would play another game each time
-		s.plantBoard()
-		return s.best
 	}
-	if slices.Contains(slices.Collect(maps.Values(c.wrongLines)), f.kind) {
+	failedTheProof := slices.Contains(slices.Collect(maps.Values(c.wrongLines)), f.kind)
+	if failedTheProof && !c.unseedable {
 		s.aimAtWrongLines()
 	}
 	if s.best.hasGame() {
