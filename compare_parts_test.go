@@ -62,6 +62,7 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"wins at 1024", winsAt1024, winPart, "Only the C program waits", "agree"},
 		{"never wins", stubEdit{"record == 2048", "0"}, winPart, "Only the Go program waits", "agree"},
 		{"wins on every frame", stubEdit{"before < 2048 && ", ""}, winPart, "Only the C program waits", "agree"},
+		{"wins on every frame in other words", stubEdit{"before < 2048 && ", "", "恭喜过关", "Well done"}, winPart, "Only the C program waits", "differ"},
 		{"wins in every game", stubEdit{stubNewGame, stubNewGame + " record = 0;"}, winPart, "Only the C program waits", "differ"},
 		{"exits at the win", stubEdit{afterWin, afterWin + " exit(0);"}, winPart, "exited with status 0 at the win", "agree"},
 		{"resets the score", resetsTheScore, gameOverPart, "starts with another score", "agree"},
