@@ -76,8 +76,8 @@ install: $(if $(GOOS)$(GOARCH),build,$(PROGRAM))
 	umask 022; mkdir -p '$(BIN_FOLDER)' '$(MAN_FOLDER)'
 	install -m 755 $(PROGRAM) '$(BIN_FOLDER)/2048'
 	install -m 644 2048.6 '$(MAN_FOLDER)/2048.6'
-	@echo "Installed 2048 for $(call setting,GOOS)/$(call setting,GOARCH)."
-	@echo 'It is $(BIN_FOLDER)/2048, and its man page is $(MAN_FOLDER)/2048.6.'
+	@echo "Installed 2048 for $(call setting,GOOS)/$(call setting,GOARCH)."; \
+		echo 'It is $(BIN_FOLDER)/2048, and its man page is $(MAN_FOLDER)/2048.6.'
 
 uninstall:
 	rm -f '$(BIN_FOLDER)/2048' '$(MAN_FOLDER)/2048.6'
