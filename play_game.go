@@ -38,7 +38,7 @@ func playGame(st *store, effort int, p presentation) error {
 		fullScreen: p.fullScreen,
 		onTerminal: onTerminal(),
 	}
-	s.notice.post(takeTroubles(st, s.words))
+	s.notice.post(s.takeTroubles())
 	playErr := withTerminal(p.terminalUse, func(t *terminal) {
 		s.adviser = adviser{effort: effort, blocking: !t.interactive, wake: t.wake}
 		runLoop(t, s, p)
@@ -53,7 +53,7 @@ func playGame(st *store, effort int, p presentation) error {
 	if st.saveErr != nil {
 		warn(s.words.notSaved + ": " + st.saveErr.Error())
 	}
-	for _, message := range takeTroubles(st, s.words) {
+	for _, message := range s.takeTroubles() {
 		warn(message)
 	}
 	return playErr
@@ -72,8 +72,12 @@ func (s *session) save() error {
 	if !s.store.save() {
 		return s.takenOver()
 	}
-	s.notice.post(takeTroubles(s.store, s.words))
+	s.notice.post(s.takeTroubles())
 	return nil
+}
+
+func (s *session) takeTroubles() (messages []string) {
+	return describeTroubles(s.store.troubles.take(), s.words)
 }
 
 func (s *session) takenOver() error {

@@ -9,14 +9,18 @@ const noticeLife = 20
 type notice struct {
 	text     string
 	keysLeft int
+	latest   string // what the last save had to say
 }
 
-// post replaces the notice, if there is anything new to say.
+// post takes what a save had to say. A trouble that lasts comes up at each save,
+// but is told only once.
 func (n *notice) post(messages []string) {
-	if len(messages) > 0 {
-		n.text = strings.Join(messages, "\n")
+	text := strings.Join(messages, "\n")
+	if text != "" && text != n.latest {
+		n.text = text
 		n.keysLeft = noticeLife
 	}
+	n.latest = text
 }
 
 func (n *notice) countKey() {
@@ -26,15 +30,18 @@ func (n *notice) countKey() {
 	}
 }
 
-// takeTroubles puts the store's troubles into words, each of them only once.
-func takeTroubles(st *store, words *language) (messages []string) {
-	for _, t := range st.troubles {
-		message := words.scoresNotSaved + t.cause.Error()
-		if t.movedTo != "" {
-			message = words.movedAside + t.movedTo + " (" + t.cause.Error() + ")"
+func describeTroubles(troubles []trouble, words *language) (messages []string) {
+	for _, t := range troubles {
+		message := t.cause.Error()
+		switch t.kind {
+		case scoresNotSaved:
+			message = words.scoresNotSaved + message
+		case bestNotSaved:
+			message = words.bestNotSaved + message
+		case movedAside:
+			message = words.movedAside + t.movedTo + " (" + message + ")"
 		}
 		messages = append(messages, printable(message))
 	}
-	st.troubles = nil
 	return messages
 }

@@ -40,7 +40,7 @@ func holdsRecord(st *store) bool {
 func placingOf(st *store) placing {
 	games := st.ranking()
 	i := games.find(st.game.seed)
-	if !st.scored || i < 0 || len(st.records.scoresDue) > 0 {
+	if !st.scored || i < 0 || !st.scoresWritten() {
 		return placing{}
 	}
 	return placing{place: i + 1, score: games[i].score}

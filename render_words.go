@@ -25,8 +25,8 @@ type language struct {
 	scoresKey string // the part of those that plain frames leave out
 
 	// What can go wrong.
-	notBeingSaved, scoresNotSaved, movedAside string
-	takenOver, needRoom, useSSHTerminal       string
+	notBeingSaved, scoresNotSaved, bestNotSaved     string
+	movedAside, takenOver, needRoom, useSSHTerminal string
 
 	// The scores.
 	scoreColumns       []string
@@ -97,6 +97,7 @@ var english = language{
 
 	notBeingSaved:  "Game not being saved",
 	scoresNotSaved: "Scores not saved: ",
+	bestNotSaved:   "Best game not saved: ",
 	movedAside:     "Damaged, moved to ",
 	takenOver:      "this game was taken over by another session or program",
 	needRoom:       "Need 20x8",
@@ -149,6 +150,7 @@ var chinese = language{
 
 	notBeingSaved:  "游戏未保存",
 	scoresNotSaved: "排行榜未保存：",
+	bestNotSaved:   "最佳对局未保存：",
 	movedAside:     "文件已损坏，已移至 ",
 	takenOver:      "本局已被另一个会话或程序接管",
 	needRoom:       "需要 20x8",

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"time"
 
@@ -59,20 +58,26 @@ func (s *store) openScored() error {
 	}
 	dir.lock()
 	defer dir.unlock()
-	rules := s.game.rules
 	dir.clearTemporary(scoresName)
-	dir.clearTemporary(rules.name + bestSuffix)
-	scoresErr := s.records.read(dir, &s.troubles)
-	name := rules.name + gameSuffix
-	g, text, err := loadGame(dir, name, rules)
-	if err = s.troubles.setAsideIfDamaged(dir, name, err); err == nil {
-		err = s.adopt(dir, name, text, g)
-	}
+	dir.clearTemporary(s.game.rules.name + bestSuffix)
+	saveErr := s.resume(dir)
 	s.scored = s.file != nil
-	s.enterScore() // in case its last process was killed
-	writeErr := s.records.write(dir, rules, &s.troubles)
-	s.troubles.note(cmp.Or(scoresErr, writeErr))
-	return err
+	s.enterScore()         // in case its last process was killed
+	if s.scoresWritten() { // with nothing to write, they have still to be read
+		s.troubles.note(scoresNotSaved, s.records.mergeScores(dir, &s.troubles))
+	}
+	s.records.write(dir, s.game.rules, &s.troubles)
+	return saveErr
+}
+
+// resume adopts the state folder's file for the store's rules.
+func (s *store) resume(dir *folder) error {
+	name := s.game.rules.name + gameSuffix
+	g, text, err := loadGame(dir, name, s.game.rules)
+	if err := s.troubles.setAsideIfDamaged(dir, name, err); err != nil {
+		return err
+	}
+	return s.adopt(dir, name, text, g)
 }
 
 // adopt takes over a file, and its game g if it has one.
@@ -142,7 +147,7 @@ func (s *store) save() (ours bool) {
 	case fileGone:
 		s.file.mustReplace = true
 	}
-	s.troubles.note(s.records.write(dir, s.game.rules, &s.troubles))
+	s.records.write(dir, s.game.rules, &s.troubles)
 	s.saveErr = s.flush()
 	return true
 }
@@ -197,6 +202,9 @@ func (s *store) worthKeeping() bool {
 
 // ranking is the scores of the game's rule set, as they were last read.
 func (s *store) ranking() ranking { return *s.records.scores.of(s.game.rules) }
+
+// scoresWritten reports whether the file has all that has been entered.
+func (s *store) scoresWritten() bool { return len(s.records.scoresDue) == 0 }
 
 // enterScore enters the game in the records as it counts now. save writes them.
 func (s *store) enterScore() {

@@ -88,11 +88,10 @@ func (f *gameFile) state() fileState {
 		return fileOurs // the usual case, found without allocating
 	}
 	now, err := f.dir.stat(f.name)
-	changed := now.Ino != last.Ino || now.Size != last.Size || now.Mtim != last.Mtim
 	switch {
 	case err == unix.ENOENT:
 		return fileGone
-	case err == nil && changed:
+	case err == nil && !unchanged(&now, last):
 		return fileTaken
 	}
 	return fileOurs

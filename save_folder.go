@@ -69,6 +69,11 @@ func (f *folder) stat(name string) (info unix.Stat_t, err error) {
 func isLink(info *unix.Stat_t) bool    { return info.Mode&unix.S_IFMT == unix.S_IFLNK }
 func isRegular(info *unix.Stat_t) bool { return info.Mode&unix.S_IFMT == unix.S_IFREG }
 
+// unchanged reports whether two looks at a name found the same file, with the same contents.
+func unchanged(a, b *unix.Stat_t) bool {
+	return a.Ino == b.Ino && a.Size == b.Size && a.Mtim == b.Mtim
+}
+
 // open opens a regular file that exists.
 func (f *folder) open(name string, flags int) (fd int, err error) {
 	info, err := f.stat(name)
@@ -146,9 +151,9 @@ func (f *folder) replace(name string, data []byte, like string) error {
 // copyAccess gives a file the group, the owner and the mode of another, as far as
 // it can. Only root may give a file away, and not every file system has modes.
 func copyAccess(fd int, model *unix.Stat_t) {
-	const unchanged = -1
-	_ = unix.Fchown(fd, unchanged, int(model.Gid))
-	_ = unix.Fchown(fd, int(model.Uid), unchanged)
+	const asItIs = -1
+	_ = unix.Fchown(fd, asItIs, int(model.Gid))
+	_ = unix.Fchown(fd, int(model.Uid), asItIs)
 	_ = unix.Fchmod(fd, uint32(model.Mode)&0o777)
 }
 
