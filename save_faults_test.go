@@ -69,6 +69,7 @@ type faultyRun struct {
 	name  string
 	game  string // the file that it resumes
 	keys  string
+	until string                         // what it waits to see before it quits
 	check func(u *user, frames []string) // besides wantRecordsWhole; may be nil
 }
 
@@ -76,9 +77,10 @@ type faultyRun struct {
 func faultyRuns() []faultyRun {
 	ending := string(formatGame(newGame(setup{original, 9, nearlyOver})))
 	return []faultyRun{
-		{"resume and n", header42 + "j", "jkinyjkq", (*user).wantAllThatWasDrawn},
-		{"game over", ending, "lq", nil},
-		{"quit", header42, "jq", nil},
+		{name: "resume and n", game: header42 + "j", keys: "jkinyjk", check: wantAllThatWasDrawn},
+		{name: "game over", game: ending, keys: "l"},
+		{name: "autoplay", game: header42, keys: "jpy", until: "helped"},
+		{name: "quit", game: header42, keys: "j"},
 	}
 }
 
@@ -91,9 +93,21 @@ func (run faultyRun) play(t *testing.T, straceOptions ...string) (u *user, frame
 	cmd := u.command(need(t, "strace"), append(straceOptions, "-o", "calls", binary)...)
 	allowTypingAhead := func(settings *unix.Termios) { settings.Lflag &^= unix.ICANON | unix.ECHO }
 	p := openPTY(t, 80, 24).stty(allowTypingAhead).send(run.keys).launch(cmd).watch(link{})
+	ready := func() bool { return p.hasEnded() || strings.Contains(p.output(), run.until) }
+	eventually(t, ready, p.output)
+	p.master.WriteString("q") // which fails if the fault has ended it
 	p.wait()
 	wantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
 	return u, regexp.MustCompile(`(?s)2048  .*?q quit`).FindAllString(p.output(), -1)
+}
+
+func (p *pty) hasEnded() bool {
+	select {
+	case <-p.closed:
+		return true
+	default:
+		return false
+	}
 }
 
 // injections has a kill and a failure for each system call in strace's log.
@@ -131,7 +145,7 @@ func TestAFaultAtAnySystemCall(t *testing.T) {
 }
 
 // wantAllThatWasDrawn checks the run that plays jki, replaces the game, and plays jk.
-func (u *user) wantAllThatWasDrawn(frames []string) {
+func wantAllThatWasDrawn(u *user, frames []string) {
 	const oldKeys, newKeys = "jjki", "jk"
 	const framesBeforeNewKeys = len(oldKeys) + 2 // with the question and the new deal
 	current := u.savedGame("original.game")
