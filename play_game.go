@@ -98,7 +98,7 @@ func (s *session) press(k key) error {
 		s.scores = nil // the key only goes back
 	case k == keyScores && s.fullScreen:
 		s.running = false
-		s.scores = newScoreSheet(s.store)
+		s.scores = newScoreSheet(s.store, s.words)
 	default:
 		s.obey(k)
 	}

@@ -7,9 +7,12 @@ import (
 
 // newScoreSheet reads the scores afresh, and sets the store's game among them as
 // it stands now. A game that has no place there comes last.
-func newScoreSheet(st *store) *scoreSheet {
+func newScoreSheet(st *store, words *language) *scoreSheet {
+	if st.secluded {
+		return &scoreSheet{excuse: words.scoresNotRead}
+	}
 	if err := st.readScores(); err != nil {
-		return &scoreSheet{problem: err}
+		return &scoreSheet{excuse: printable(err.Error())}
 	}
 	games, present := slices.Clone(st.ranking()), newEntry(st.game, time.Now())
 	sheet := &scoreSheet{present: -1}
@@ -17,10 +20,13 @@ func newScoreSheet(st *store) *scoreSheet {
 		games.add(present)
 		sheet.present = games.find(present.seed)
 	}
+	if len(games) == 0 {
+		return &scoreSheet{excuse: words.noScores}
+	}
 	for i, e := range games {
 		sheet.rows = append(sheet.rows, sheetRow(decimal(i+1), e.fields()))
 	}
-	if sheet.present < 0 && len(games) > 0 {
+	if sheet.present < 0 {
 		sheet.present = len(sheet.rows)
 		sheet.rows = append(sheet.rows, sheetRow("-", present.fields()))
 	}

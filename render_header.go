@@ -13,7 +13,7 @@ func drawHeader(c *canvas, v *view, l layout) {
 	words := &c.words
 	left, right := l.edges()
 	if l.narrow() {
-		right = c.width
+		right = min(max(right, left+minColumns), c.width) // the scores need as much
 	}
 	upper, lower := headerRow{c, 0, left, right}, headerRow{c, 1, left, right}
 	best, bestStyle := words.best+decimal(v.best), plain

@@ -6,28 +6,25 @@ import "slices"
 type scoreSheet struct {
 	rows    [][]string // of each game, its place and then its figures
 	present int        // the row of the game being played
-	problem error      // why there are no rows, unless there are no scores yet
+	excuse  string     // why there are no rows, if there are none
 }
 
-// sheetRow puts a place in the stead of the first field, the rules, which the header names.
+// sheetRow has a place where the fields have the rules, which are the same for all rows.
 func sheetRow(place string, fields []string) []string {
 	return append([]string{place}, fields[1:]...)
 }
 
 // drawScores fills the rows under the header, and keeps the last for the way back.
 func drawScores(c *canvas, sheet *scoreSheet, l layout) {
-	gap := l.border // the board has room for a border, so there is room for blank rows
-	y := headerRows + gap
-	switch {
-	case sheet.problem != nil:
-		y = c.paragraph(y, plain, printable(sheet.problem.Error()))
-	case len(sheet.rows) == 0:
-		y = c.paragraph(y, plain, c.words.noScores)
-	default:
+	blankRows := l.border // a window with room for the one has room for the other
+	y := headerRows + blankRows
+	if len(sheet.rows) == 0 {
+		y = c.paragraph(y, plain, sheet.excuse)
+	} else {
 		y = drawScoreTable(c, sheet, l, y)
 	}
-	if y+gap < c.height {
-		y += gap
+	if y+blankRows < c.height {
+		y += blankRows
 	}
 	c.paragraph(y, plain, c.words.backKeys.form(l.narrow()))
 }

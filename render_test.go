@@ -121,8 +121,6 @@ func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	s := testScreen(displays[0], &english, 80, 24)
 	troubled := view{notice: hostile, saveErr: errors.New(hostile)}
 	wantText(t, shown(t, s, troubled).text(), "a?]0;x????文", printable(hostile))
-	unread := view{scores: &scoreSheet{problem: errors.New(hostile)}}
-	wantText(t, shown(t, s, unread).text(), printable(hostile))
 	wantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).text(), "Jörg ёж Việt ??")
 }
 

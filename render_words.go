@@ -29,8 +29,8 @@ type language struct {
 	movedAside, takenOver, needRoom, useSSHTerminal string
 
 	// The scores.
-	scoreColumns       []string
-	underWay, noScores string
+	scoreColumns                      []string
+	underWay, noScores, scoresNotRead string
 }
 
 // A placing is a game's place in the scores, and the score that counts there.
@@ -86,11 +86,11 @@ var english = language{
 		"arrows or LETTERS move  u undo  n new\n? hint  p auto  t scores  q quit",
 		"u undo n new q quit\n? hint p auto t top",
 	},
-	overKeys: phrase{"u undo  n new  t scores  q quit", "u undo n new q quit\nt scores"},
+	overKeys: phrase{"u undo  n new  t scores  q quit", "u undo n new q quit\nt top"},
 	autoKeys: phrase{"p stop  + faster  - slower", "p stop +/- speed"},
 	replayKeys: phrase{
 		"left/right step  up/down start/end\np play or pause  +/- speed  q quit",
-		"a/d step p play q\nw/s jump +/- speed",
+		"a/d step p go q quit\nw/s jump +/- speed",
 	},
 	backKeys:  phrase{"any key goes back  q quit", "any key back  q quit"},
 	scoresKey: "t scores  ",
@@ -103,9 +103,10 @@ var english = language{
 	needRoom:       "Need 20x8",
 	useSSHTerminal: "there is no terminal; for the full screen, use ssh -t",
 
-	scoreColumns: []string{"Rules", "Score", "Largest", "Moves", "Undos", "Date", "Seed"},
-	underWay:     "under way",
-	noScores:     "No scores yet.",
+	scoreColumns:  []string{"Rules", "Score", "Largest", "Moves", "Undos", "Date", "Seed"},
+	underWay:      "under way",
+	noScores:      "No scores yet.",
+	scoresNotRead: "With --no-save, the scores are not read.",
 }
 
 var chinese = language{
@@ -156,9 +157,10 @@ var chinese = language{
 	needRoom:       "需要 20x8",
 	useSSHTerminal: "没有终端；要全屏游戏，请用 ssh -t",
 
-	scoreColumns: []string{"规则", "得分", "最大方块", "步数", "撤销", "日期", "种子"},
-	underWay:     "进行中",
-	noScores:     "还没有成绩。",
+	scoreColumns:  []string{"规则", "得分", "最大方块", "步数", "撤销", "日期", "种子"},
+	underWay:      "进行中",
+	noScores:      "还没有成绩。",
+	scoresNotRead: "使用 --no-save 时不读取排行榜。",
 }
 
 func languageLists() (codes, names []string) {

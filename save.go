@@ -23,8 +23,6 @@ type store struct {
 	records  records
 }
 
-var errSecluded = errors.New("with --no-save, the scores are not read")
-
 // openNamed resumes the game in a file that the user named, or starts the file
 // with the store's own. accept may refuse the file's game. Any fault but a lack
 // of room is an error.
@@ -108,9 +106,6 @@ func (s *store) rewrite() {
 
 // readScores reads the scores afresh, and changes no file.
 func (s *store) readScores() error {
-	if s.secluded {
-		return errSecluded
-	}
 	dir, err := openState()
 	if errors.Is(err, unix.ENOENT) {
 		return nil
