@@ -54,8 +54,6 @@ func run(args []string, env environment) error {
 	return playGame(st, int(o.effort), p)
 }
 
-func usageError(message string) error { return exitError{status: 2, message: message} }
-
 func startReplay(o *options, p presentation) error {
 	start, keys, err := loadReplay(o.file)
 	if err != nil {
@@ -65,40 +63,4 @@ func startReplay(o *options, p presentation) error {
 		return watchReplay(start, keys, p)
 	}
 	return traceReplay(start, keys)
-}
-
-// openStore starts or resumes the game that the options ask for.
-func openStore(o *options) (*store, error) {
-	st := &store{game: newGame(o.setup)}
-	if o.has("--save") {
-		accept := func(saved setup) error { return checkAgreement(o, saved) }
-		if err := st.openNamed(o.file, accept); err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case o.has("--no-save") || !onTerminal():
-		st.secluded = true
-	case o.has("--save") || o.has("--seed") || o.has("--board"):
-		_ = st.readScores() // for the best score; a game that counts will report any fault
-	default:
-		st.saveErr = st.openScored()
-	}
-	return st, nil
-}
-
-// checkAgreement refuses options that contradict the game in the file of --save.
-func checkAgreement(o *options, saved setup) error {
-	contradiction := func(option, fact string) error {
-		return usageError(option + " contradicts " + o.file + ", which " + fact)
-	}
-	switch {
-	case o.has("--rules") && o.setup.rules != saved.rules:
-		return contradiction("--rules", "has the rules "+saved.rules.name)
-	case o.has("--seed") && o.setup.seed != saved.seed:
-		return contradiction("--seed", "has the seed "+decimal(saved.seed))
-	case o.has("--board") && o.setup.start != saved.start:
-		return contradiction("--board", "starts from another board")
-	}
-	return nil
 }

@@ -161,3 +161,5 @@ func defaultSeed(m mode) uint32 {
 	}
 	return rand.Uint32()
 }
+
+func usageError(message string) error { return exitError{status: 2, message: message} }
