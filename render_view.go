@@ -1,5 +1,7 @@
 package main
 
+import "strings"
+
 // A view is all that a frame shows.
 type view struct {
 	board board
@@ -52,4 +54,14 @@ func (v *view) status() status {
 		return statusWin
 	}
 	return statusProgress
+}
+
+// A placing is a game's place in the scores, and the score that counts there.
+// Its zero value is no place.
+type placing struct{ place, score int }
+
+// into puts the placing into a text that has "PLACE" and "SCORE" for it.
+func (p placing) into(text string) string {
+	text = strings.Replace(text, "PLACE", decimal(p.place), 1)
+	return strings.Replace(text, "SCORE", decimal(p.score), 1)
 }

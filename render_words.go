@@ -33,16 +33,6 @@ type language struct {
 	underWay, noScores, scoresNotRead string
 }
 
-// A placing is a game's place in the scores, and the score that counts there.
-// Its zero value is no place.
-type placing struct{ place, score int }
-
-// into puts the placing into a text that has "PLACE" and "SCORE" for it.
-func (p placing) into(text string) string {
-	text = strings.Replace(text, "PLACE", decimal(p.place), 1)
-	return strings.Replace(text, "SCORE", decimal(p.score), 1)
-}
-
 // A phrase has a short form for a narrow window.
 type phrase struct{ long, short string }
 
