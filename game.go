@@ -43,9 +43,9 @@ type game struct {
 	undos        int
 	undoneEnding result // the best game over that was undone
 
-	helped   bool
-	atHelp   result // as it stood when the solver first helped
-	ownMoves int    // how much of history is from before that
+	helped   bool   // autoplay has moved; a hint is no help in this sense
+	atHelp   result // as it stood before that
+	ownMoves int    // how much of history is from before that too
 }
 
 func newGame(s setup) *game {
@@ -84,8 +84,8 @@ func (g *game) deal() {
 
 // addTile draws as the original does. A change here would change every seed's
 // game, and so every saved one.
-func (g *game) addTile() (cell int) {
-	cell = g.random.next() % cells
+func (g *game) addTile() {
+	cell := g.random.next() % cells
 	for g.board[cell] != 0 {
 		cell = g.random.next() % cells
 	}
@@ -93,7 +93,6 @@ func (g *game) addTile() (cell int) {
 	if odds := g.rules.fourPercent; odds > 0 && g.random.next()%100 < odds {
 		g.board[cell] = 4
 	}
-	return cell
 }
 
 // move plays d, and reports whether that changed the board.
@@ -187,7 +186,8 @@ func (g *game) winningMove() int {
 	if g.board.largest() < winningTile {
 		return 0
 	}
-	// The largest tile never shrinks, so the steps are in its order.
+	// The largest tile never shrinks, so a binary search finds how many moves
+	// began without a 2048.
 	byLargest := func(s step, r int) int { return int(slices.Max(s.ranks[:])) - r }
 	stepsWithout, _ := slices.BinarySearchFunc(g.history, rank(winningTile), byLargest)
 	return stepsWithout

@@ -22,7 +22,7 @@ func marksOf(g *game) (marks [cells]mark) {
 	b.merge(last.move)
 	for cell := range b {
 		if b[cell] > beforeMerge[cell] {
-			b[cell] = -b[cell] // a sign that goes with the tile through the second slide
+			b[cell] = -b[cell] // negated, to be found again after the second slide
 		}
 	}
 	b.slide(last.move)

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// notYet stands for the move at which something will happen.
+// notYet is later than any move.
 const notYet = math.MaxInt
 
 // A session is a game being played: it gives each key its meaning.
@@ -26,7 +26,10 @@ type session struct {
 	scores   *scoreSheet // while they are on the screen
 
 	earlierBest int // of the games that n has replaced, which may not be in the scores
-	winShownAt  int // the move at which a frame first showed the win, or notYet
+
+	// The move at which a frame first showed the win, or notYet. For a win from
+	// an earlier sitting it is zero, and the winning move counts instead.
+	winShownAt int
 }
 
 // playGame runs the store's game, and then says whatever is left to say.
@@ -113,7 +116,8 @@ func (s *session) obey(k key) {
 	over := s.game.board.dead()
 	switch k {
 	case keyUp, keyLeft, keyDown, keyRight:
-		if !wasRunning { // or else it was meant for an earlier board
+		// A move key only stops autoplay, as the player aimed it at an earlier board.
+		if !wasRunning {
 			s.moveOrUndo(k)
 		}
 	case keyUndo:
@@ -153,24 +157,31 @@ func (s *session) askForHint() {
 	}
 }
 
-// askFirstIf does what k stands for, but asks first if something is at stake.
+// askFirstIf does what n or p stands for, but asks first if something is at stake.
 func (s *session) askFirstIf(atStake bool, k key) {
-	s.asking = k
-	if !atStake {
-		s.confirm(keyYes)
+	if atStake {
+		s.asking = k
+	} else {
+		s.carryOut(k)
 	}
 }
 
 // confirm takes the reply to a y/n question. Any key but y only declines.
 func (s *session) confirm(reply key) {
-	switch {
-	case reply == keyYes && s.asking == keyNew:
+	if reply == keyYes {
+		s.carryOut(s.asking)
+	}
+	s.asking = keyNone
+}
+
+func (s *session) carryOut(k key) {
+	switch k {
+	case keyNew:
 		s.startNewGame()
-	case reply == keyYes && s.asking == keyAuto:
+	case keyAuto:
 		s.running = true
 		s.adviser.consider(s.game)
 	}
-	s.asking = keyNone
 }
 
 func (s *session) startNewGame() {
@@ -253,8 +264,8 @@ func (s *session) view() view {
 	return v
 }
 
-// drawn starts the count of the win's moves. Frames may be skipped, so that can be
-// later than the winning move.
+// drawn notes the move at which the win is first shown. Frames may be skipped, so
+// that can be later than the winning move.
 func (s *session) drawn() {
 	if v := s.view(); v.status() == statusWin && v.scores == nil {
 		s.winShownAt = min(s.winShownAt, len(s.game.history))
