@@ -27,8 +27,7 @@ func loadAnyGame(dir *folder, name string) (g *game, text string, err error) {
 func loadGame(dir *folder, name string, promised rules) (g *game, text string, err error) {
 	g, text, err = loadAnyGame(dir, name)
 	if g != nil && g.rules != promised {
-		const rulesLine = ":2"
-		return nil, "", dir.blame(name+rulesLine, damage("it has the rules "+g.rules.name))
+		return nil, "", dir.blame(name, damage("it has the rules "+g.rules.name))
 	}
 	return g, text, err
 }
