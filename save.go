@@ -131,12 +131,12 @@ func (s *store) save() (ours bool) {
 	dir := s.file.dir
 	dir.lock()
 	defer dir.unlock()
-	state := s.file.state()
-	if state == fileGone && s.scored {
+	fate := s.file.fate()
+	if fate == fileGone && s.scored {
 		remakeState(dir) // it may have gone with the file
-		state = s.file.state()
+		fate = s.file.fate()
 	}
-	switch state {
+	switch fate {
 	case fileTaken:
 		return false
 	case fileGone:

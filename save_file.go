@@ -24,12 +24,12 @@ type gameFile struct {
 	mustReplace bool   // appending won't do
 }
 
-// A fileState is what has become of a game file since this process wrote it.
-type fileState uint8
+// A fileFate is what has become of a game file since this process wrote it.
+type fileFate uint8
 
 const (
-	fileOurs  fileState = iota
-	fileTaken           // another process has claimed or changed it
+	fileOurs  fileFate = iota
+	fileTaken          // another process has claimed or changed it
 	fileGone
 )
 
@@ -81,7 +81,7 @@ func (f *gameFile) remember() {
 	}
 }
 
-func (f *gameFile) state() fileState {
+func (f *gameFile) fate() fileFate {
 	var now unix.Stat_t
 	last := &f.lastSeen
 	if unix.Fstat(f.fd, &now) == nil && now == *last && now.Nlink > 0 {
@@ -107,7 +107,7 @@ func (f *gameFile) setText(text []byte) {
 // flush writes what the file lacks.
 func (f *gameFile) flush() error {
 	if f.mustReplace {
-		if f.state() == fileTaken {
+		if f.fate() == fileTaken {
 			return nil // while this process stalled on the disk; its next key will find out
 		}
 		if err := f.dir.replace(f.name, f.text, f.name); err != nil {

@@ -109,8 +109,8 @@ func readText(fd int, openErr error) (string, error) {
 	return string(data), err
 }
 
-// clearTemporary frees the one temporary name that a file has, and returns it.
-func (f *folder) clearTemporary(name string) string {
+// temporaryName is the one name under which a file's new contents are written.
+func temporaryName(name string) string {
 	// A long name may leave no room for more, so its hash stands in for it.
 	const longestName = 64
 	if len(name) > longestName {
@@ -118,21 +118,23 @@ func (f *folder) clearTemporary(name string) string {
 		hash.Write([]byte(name))
 		name = decimal(hash.Sum32())
 	}
-	temporary := "." + name + ".2048-new"
-	_ = unix.Unlinkat(f.fd, temporary, 0) // there is one only after a kill
-	return temporary
+	return "." + name + ".2048-new"
 }
 
+// clearTemporary removes what a kill may have left of a file's new contents.
+func (f *folder) clearTemporary(name string) { _ = unix.Unlinkat(f.fd, temporaryName(name), 0) }
+
 // replace gives a file new contents, whole or not at all. It gets the owner and
-// the mode of the file called like.
-func (f *folder) replace(name string, data []byte, like string) error {
-	temporary := f.clearTemporary(name)
+// the mode of a model, which may be the file itself.
+func (f *folder) replace(name string, data []byte, modelName string) error {
+	f.clearTemporary(name)
+	temporary := temporaryName(name)
 	fd, err := unix.Openat(f.fd, temporary, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL, f.newMode)
 	if err != nil {
 		return f.blame(name, err)
 	}
 	defer unix.Close(fd)
-	if model, err := f.stat(like); err == nil && isRegular(&model) {
+	if model, err := f.stat(modelName); err == nil && isRegular(&model) {
 		copyAccess(fd, &model)
 	}
 	err = writeAll(fd, data)

@@ -13,13 +13,16 @@ func parseGame(file, text string) (*game, error) {
 	if r == nil {
 		return nil, err
 	}
-	s, line, err := parseSetup(r)
+	s, firstMoves, err := parseSetup(r)
 	if err != nil {
 		return nil, r.fault(err.Error())
 	}
 	g := newGame(s)
 	g.keys = make([]byte, 0, len(text))
-	for ; line != "" || r.rest != ""; line = r.next() {
+	if firstMoves == "" { // they start on the next line
+		firstMoves = r.next()
+	}
+	for line := firstMoves; line != ""; line = r.next() {
 		for _, letter := range line {
 			if err := playLetter(g, letter); err != nil {
 				return nil, r.fault(err.Error())
@@ -31,8 +34,11 @@ func parseGame(file, text string) (*game, error) {
 
 // playLetter plays one character from the moves of a file.
 func playLetter(g *game, letter rune) error {
-	ascii := min(letter, unicode.MaxASCII) // so that no other letter is taken for a key
-	switch k := key(unicode.ToLower(ascii)); k {
+	k := keyOther
+	if letter <= unicode.MaxASCII {
+		k = key(unicode.ToLower(letter))
+	}
+	switch k {
 	case ' ', '\t':
 	case helpMark:
 		g.markHelped()

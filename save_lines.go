@@ -32,9 +32,11 @@ func (r *lineReader) next() string {
 	return ""
 }
 
-func (r *lineReader) place() string { return r.file + ":" + decimal(max(r.number, 1)) }
+func (r *lineReader) fileAndLine() string { return r.file + ":" + decimal(max(r.number, 1)) }
 
-func (r *lineReader) fault(cause string) error { return fileError{r.place(), damage(cause)} }
+func (r *lineReader) fault(cause string) error {
+	return fileError{r.fileAndLine(), damage(cause)}
+}
 
 // cutWord splits a trimmed line after its first word.
 func cutWord(line string) (word, rest string) {
@@ -59,7 +61,7 @@ func openText(file, text, kind string) (*lineReader, error) {
 	case signed && version > formatVersion: // which is no damage
 		found := "version " + decimal(version) + " is from a later release"
 		wanted := "this one reads version " + decimal(formatVersion)
-		return nil, errors.New(r.place() + ": " + found + "; " + wanted)
+		return nil, errors.New(r.fileAndLine() + ": " + found + "; " + wanted)
 	case len(text) > maxFileSize:
 		return nil, r.fault("the file is larger than the limit of 4 MiB")
 	case strings.Trim(unixText, blanks+"\n"+byteOrderMark) == "":
