@@ -28,8 +28,7 @@ func render(c *canvas, v *view) {
 func drawGrid(c *canvas, l layout) {
 	for row := range l.height() {
 		y, upright := headerRows+row, "|"
-		betweenTiles := l.gap > 0 && (row+1-l.border)%(l.tileHeight+1) == 0
-		if betweenTiles {
+		if !l.hasTiles(row) {
 			c.fill(l.left, y, l.width()+l.border, plain, '-')
 			upright = "+"
 		}
@@ -40,39 +39,40 @@ func drawGrid(c *canvas, l layout) {
 }
 
 func drawPanel(c *canvas, l layout) {
-	left, right := l.edges()
+	from, to := l.edges()
 	for row := range l.height() {
-		c.fill(left, headerRows+row, right-left, panel, ' ')
+		c.fill(from, headerRows+row, to-from, panel, ' ')
 	}
 }
 
 func drawTile(c *canvas, v *view, l layout, cell int) {
 	x, y := l.corner(cell)
-	tile, st := v.board[cell], plain
-	if c.hasPanel() || c.colors > 0 && tile != 0 {
-		st = tileStyle(tile)
+	tile, pen := v.board[cell], plain
+	coloredTile := tile != 0 && c.colors > 0
+	if coloredTile || c.hasPanel() {
+		pen = tileStyle(tile)
 		for row := range l.tileHeight {
-			c.fill(x, y+row, l.tileWidth, st, ' ')
+			c.fill(x, y+row, l.tileWidth, pen, ' ')
 		}
 	}
 	middle := y + l.tileHeight/2
 	if tile != 0 {
-		drawNumber(c, x, middle, l.tileWidth, st, tile, v.marks[cell])
+		drawNumber(c, x, middle, l.tileWidth, pen, tile, v.marks[cell])
 		return
 	}
 	// An empty cell gets a dot, unless a panel or a grid lies all round it.
 	outlined := l.gap > 0 && (c.hasPanel() || c.colors == 0)
 	if c.hasPanel() {
-		st = emptyDot
+		pen = emptyDot
 	}
 	if !outlined {
-		c.put(x+l.tileWidth/2, middle, st, ".")
+		c.put(x+l.tileWidth/2, middle, pen, ".")
 	}
 }
 
 // drawNumber centres a number in the width of a tile. Its mark goes beside it if
 // there is room, so that the digits stay where they are when the mark goes.
-func drawNumber(c *canvas, x, y, width int, st style, tile int, m mark) {
+func drawNumber(c *canvas, x, y, width int, pen style, tile int, m mark) {
 	number := decimal(tile)
 	switch {
 	case len(number) > width && tile >= 1<<20:
@@ -83,10 +83,10 @@ func drawNumber(c *canvas, x, y, width int, st style, tile int, m mark) {
 	start := x + (width-len(number)+1)/2
 	switch {
 	case m == markNew:
-		c.put(start-1, y, st, "["+number+"]")
+		c.put(start-1, y, pen, "["+number+"]")
 	case m == markMerged && c.fullScreen && len(number) < width:
-		c.put(start-1, y, st, "+"+number)
+		c.put(start-1, y, pen, "+"+number)
 	default:
-		c.put(start, y, st, number)
+		c.put(start, y, pen, number)
 	}
 }

@@ -15,7 +15,7 @@ type character struct {
 type canvas struct {
 	display
 	words         language
-	fullScreen    bool // or else plain frames, flush left
+	fullScreen    bool // or else plain frames, flush from
 	width, height int
 	rows          [maxRows]canvasRow
 }
@@ -35,14 +35,14 @@ func (row *canvasRow) fill(x, width int, with character) {
 
 // extent returns the first column that has a style, and the one after the last.
 // Without any, the first is not less than the second.
-func (row *canvasRow) extent(st style) (left, right int) {
-	left = len(row)
+func (row *canvasRow) extent(pen style) (from, to int) {
+	from = len(row)
 	for x, c := range row {
-		if c.style == st {
-			left, right = min(left, x), x+1
+		if c.style == pen {
+			from, to = min(from, x), x+1
 		}
 	}
-	return left, right
+	return from, to
 }
 
 func (c *canvas) clear() {
@@ -54,24 +54,24 @@ func (c *canvas) clear() {
 
 // put writes as much of s as fits, and returns the column after it. Whatever
 // is not plainly one or two columns wide, control codes included, becomes "?".
-func (c *canvas) put(x, y int, st style, s string) int {
+func (c *canvas) put(x, y int, pen style, s string) int {
 	for _, r := range s {
 		if x < 0 || x+runeWidth(r) > c.width || y >= c.height {
 			break
 		}
 		if isWide(r) {
-			c.rows[y][x+1] = character{0, st}
+			c.rows[y][x+1] = character{0, pen}
 		} else if !isNarrow(r) {
 			r = '?'
 		}
-		c.rows[y][x] = character{uint16(r), st}
+		c.rows[y][x] = character{uint16(r), pen}
 		x += runeWidth(r)
 	}
 	return x
 }
 
-func (c *canvas) fill(x, y, width int, st style, code uint16) {
-	c.rows[y].fill(x, width, character{code, st})
+func (c *canvas) fill(x, y, width int, pen style, code uint16) {
+	c.rows[y].fill(x, width, character{code, pen})
 }
 
 // indent is the column at which something of this width starts, to be centred.
@@ -83,17 +83,17 @@ func (c *canvas) indent(width int) int {
 }
 
 // centre writes one line, and returns the row after it.
-func (c *canvas) centre(y int, st style, line string) int {
-	c.put(c.indent(textWidth(line)), y, st, line)
+func (c *canvas) centre(y int, pen style, line string) int {
+	c.put(c.indent(textWidth(line)), y, pen, line)
 	return y + 1
 }
 
 // paragraph wraps and centres s from row y down, and returns the row after it.
-func (c *canvas) paragraph(y int, st style, s string) int {
+func (c *canvas) paragraph(y int, pen style, s string) int {
 	for s != "" {
 		var line string
 		line, s = cutLine(s, c.width)
-		y = c.centre(y, st, strings.Trim(line, " "))
+		y = c.centre(y, pen, strings.Trim(line, " "))
 	}
 	return y
 }

@@ -19,6 +19,9 @@ const (
 	emptyCell // on a panel; each rank of tile has the next style
 )
 
+// hasBlackDigits holds, among 256 colours, for the panel and all that lies on it but the dot.
+func (s style) hasBlackDigits() bool { return s >= panel }
+
 func tileStyle(tile int) style { return emptyCell + style(rank(tile)) }
 
 // The greys among the 256 colours.
@@ -49,7 +52,7 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 	}
 	out = append(out, "\x1b["...)
 	switch {
-	case to == plain:
+	case to == plain: // with no parameter, the sequence resets
 	case to == bold:
 		out = append(out, "0;1"...)
 	case to == emptyDot:
@@ -57,8 +60,8 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 	case d.colors == 8:
 		out = append(out, basicTileColors[int(to-tileStyle(2))%len(basicTileColors)]...)
 	default:
-		if from < panel {
-			out = append(out, d.digitColor()...) // which the later styles share
+		if !from.hasBlackDigits() {
+			out = append(out, d.digitColor()...)
 		}
 		out = append(out, "48;5;"+decimal(background(to))...)
 	}
@@ -74,9 +77,9 @@ func (d display) digitColor() string {
 	return "0;38;5;16;"
 }
 
-func background(st style) int {
-	if st == panel {
+func background(pen style) int {
+	if pen == panel {
 		return panelColor
 	}
-	return tileColors[st-emptyCell]
+	return tileColors[pen-emptyCell]
 }

@@ -7,16 +7,16 @@ type cursor struct {
 	adrift           bool // the terminal's may be elsewhere
 }
 
-// An axis has the codes that move the cursor along it. Forward is down or left,
-// the ways that a single byte can go.
+// An axis has the codes that move the cursor along it. A single byte can step
+// only one way: down, or left.
 type axis struct {
-	step              byte // forward by one
-	forward, backward byte // the last bytes of the sequences
+	step                  byte
+	withStep, againstStep byte // the last bytes of the sequences that go further
 }
 
 var (
-	vertical   = axis{step: '\n', forward: 'B', backward: 'A'}
-	horizontal = axis{step: '\b', forward: 'D', backward: 'C'}
+	vertical   = axis{step: '\n', withStep: 'B', againstStep: 'A'}
+	horizontal = axis{step: '\b', withStep: 'D', againstStep: 'C'}
 )
 
 func (c *cursor) appendMove(out []byte, x, y int) []byte {
@@ -46,16 +46,16 @@ func (c *cursor) appendRoute(out []byte, x, y int) []byte {
 	return append(out, relative...)
 }
 
-// appendShift moves forward by n, which may be negative.
+// appendShift moves n steps, or back if n is negative.
 func (a axis) appendShift(out []byte, n int) []byte {
 	const mostSteps = 3 // beyond which a sequence is no longer
 	switch {
 	case n == -1:
-		return append(out, '\x1b', '[', a.backward)
+		return append(out, '\x1b', '[', a.againstStep)
 	case n < 0:
-		return appendSequence(out, -n, a.backward)
+		return appendSequence(out, -n, a.againstStep)
 	case n > mostSteps:
-		return appendSequence(out, n, a.forward)
+		return appendSequence(out, n, a.withStep)
 	}
 	for range n {
 		out = append(out, a.step)

@@ -1,21 +1,21 @@
 package main
 
-// A headerRow is the stretch of a row that is still free.
-type headerRow struct {
+// A freeStretch is the part of a row that has not been written yet.
+type freeStretch struct {
 	*canvas
-	y           int
-	left, right int
+	y        int
+	from, to int
 }
 
 // drawHeader has a title above a board of full width. Above a narrower one the
 // scores take both rows, and the remarks go where they fit.
 func drawHeader(c *canvas, v *view, l layout) {
 	words := &c.words
-	left, right := l.edges()
+	from, to := l.edges()
 	if l.narrow() {
-		right = min(max(right, left+minColumns), c.width) // the scores need as much
+		to = min(max(to, from+minColumns), c.width) // the scores need as much
 	}
-	upper, lower := headerRow{c, 0, left, right}, headerRow{c, 1, left, right}
+	upper, lower := freeStretch{c, 0, from, to}, freeStretch{c, 1, from, to}
 	best, bestStyle := words.best+decimal(v.best), plain
 	if v.newBest && c.fullScreen {
 		best, bestStyle = words.newBest+decimal(v.best), bold
@@ -37,11 +37,11 @@ func drawHeader(c *canvas, v *view, l layout) {
 		upper.putRight(plain, remarks)
 	} else {
 		upper.putLeft(bestStyle, best)
-		if v.helped && !upper.putRight(plain, words.helped) {
-			lower.putRight(plain, words.helped)
+		if v.helped {
+			putRemark(words.helped, &upper, &lower)
 		}
-		if v.unsaved && !lower.putRight(plain, words.notSaved) {
-			upper.putRight(plain, words.notSaved)
+		if v.unsaved {
+			putRemark(words.notSaved, &lower, &upper)
 		}
 	}
 	if v.points > 0 {
@@ -49,20 +49,27 @@ func drawHeader(c *canvas, v *view, l layout) {
 	}
 }
 
+// putRemark writes s in the second row if the first has no room.
+func putRemark(s string, first, second *freeStretch) {
+	if done := first.putRight(plain, s); !done {
+		second.putRight(plain, s)
+	}
+}
+
 // putLeft writes s after what is on the left, if it fits.
-func (r *headerRow) putLeft(st style, s string) {
-	if r.left+textWidth(s) <= r.right {
-		r.left = r.put(r.left, r.y, st, s)
+func (r *freeStretch) putLeft(pen style, s string) {
+	if r.from+textWidth(s) <= r.to {
+		r.from = r.put(r.from, r.y, pen, s)
 	}
 }
 
 // putRight writes s at the right with a space before it, and reports whether it did fit.
-func (r *headerRow) putRight(st style, s string) bool {
-	space := r.right - textWidth(s) - 1
-	if space < r.left {
+func (r *freeStretch) putRight(pen style, s string) bool {
+	space := r.to - textWidth(s) - 1
+	if space < r.from {
 		return false
 	}
-	r.put(space+1, r.y, st, s)
-	r.right = space
+	r.put(space+1, r.y, pen, s)
+	r.to = space
 	return true
 }

@@ -31,8 +31,14 @@ func (l layout) width() int { return (side-1)*l.pitch + l.tileWidth }
 func (l layout) height() int { return side*l.tileHeight + (side-1)*l.gap + 2*l.border }
 
 // edges are the first column of the board, and the one after its last.
-func (l layout) edges() (left, right int) {
+func (l layout) edges() (from, to int) {
 	return l.left - l.margin, l.left + l.width() + l.margin
+}
+
+// hasTiles reports whether a row of the board is neither a gap nor the border.
+func (l layout) hasTiles(row int) bool {
+	belowBorder := row - l.border
+	return belowBorder >= 0 && belowBorder%(l.tileHeight+l.gap) < l.tileHeight
 }
 
 // corner is where a cell's tile starts.

@@ -140,10 +140,9 @@ func (s *screen) erase(from, to int) {
 // the tiles over that takes fewer bytes than painting round them.
 func (s *screen) undercoat(from, to int) {
 	for y := to - 1; y >= from; y-- {
-		left, right := s.rows[y].extent(panel)
-		if left < right {
-			s.shown[y].fill(left, right-left, character{' ', panel})
-			s.send(span{left, y, right - left, panel})
+		if start, end := s.rows[y].extent(panel); start < end {
+			s.shown[y].fill(start, end-start, character{' ', panel})
+			s.send(span{start, y, end - start, panel})
 		}
 	}
 }
@@ -242,7 +241,7 @@ func appendText(out []byte, text []character) []byte {
 
 func (s *screen) moveTo(x, y int) { s.out = s.cursor.appendMove(s.out, x, y) }
 
-func (s *screen) setPen(st style) {
-	s.out = s.appendStyleChange(s.out, s.pen, st)
-	s.pen = st
+func (s *screen) setPen(pen style) {
+	s.out = s.appendStyleChange(s.out, s.pen, pen)
+	s.pen = pen
 }

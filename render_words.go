@@ -22,7 +22,7 @@ type language struct {
 	// The keys, in two lines of 35 columns or of 20. LETTERS stands for those that move.
 	playKeys, overKeys, autoKeys, replayKeys, backKeys phrase
 
-	scoresKey string // the part of those that plain frames leave out
+	scoresKey string // the help for t, which plain frames leave out
 
 	// What can go wrong.
 	notBeingSaved, scoresNotSaved, bestNotSaved     string
