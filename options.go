@@ -139,7 +139,7 @@ func (o *options) chooseMode() error {
 		switch {
 		case together == modeTrace|modeReplay:
 			o.mode, modeName = modeReplayTrace, "--trace --replay"
-		case o.mode == 0:
+		case o.mode == 0 && option.selects != 0:
 			o.mode, modeName = option.selects, option.name
 		}
 	}

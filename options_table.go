@@ -36,16 +36,18 @@ var colorChoices = []string{"auto", "always", "never"}
 
 func optionSpecs() []optionSpec {
 	codes, names := languageLists()
+	langChoices, langHelp := strings.Join(codes, "|"), oneOf(names)+" (default: the locale's)"
+	efforts := "1 to " + decimal(maxEffort) + " (default " + decimal(defaultEffort) + ")"
 	return []optionSpec{
 		{"--rules", "NAME", 0, modesWithSetup | modeScores, defaultFirst(ruleNames())},
 		{"--seed", "N", 0, modesWithSetup | modeCompat, "a fresh game from seed N, 0 to 4294967295"},
 		{"--board", "CELLS", 0, modesWithSetup, "start from 16 cells, row by row; 0 or . is empty"},
 		{"--save", "FILE", 0, modePlay, "keep the game in FILE"},
 		{"--no-save", "", 0, modePlay, "read and write no files"},
-		{"--effort", "N", 0, modePlay | modeBench, "solver work per move, 1 to 9 (default 6)"},
+		{"--effort", "N", 0, modePlay | modeBench, "solver work per move, " + efforts},
 		{"--diff", "", 0, modesWithScreen, "send only what changed, for slow links"},
 		{"--vi", "", 0, modesWithScreen | modeTrace, "hjkl in place of ijkl"},
-		{"--lang", strings.Join(codes, "|"), 0, modesWithScreen | modeScores, oneOf(names) + " (default: the locale's)"},
+		{"--lang", langChoices, 0, modesWithScreen | modeScores, langHelp},
 		{"--color", "WHEN", 0, modesWithScreen, defaultFirst(colorChoices)},
 		{"--compat", "", modeCompat, modeCompat, "be the C original, byte for byte"},
 		{"--trace", "", modeTrace, modeTrace | modeReplayTrace, "no screen: print a line for each move"},
