@@ -28,11 +28,10 @@ const (
 type cacheEntry struct {
 	board packed
 	value int32
-	mark  uint32 // the search's number times searchStep, plus the bit length of the reach
+	stamp uint32 // the search's number times searchStep, plus the bit length of the reach
 }
 
-// searchStep is more than any bit length. So a mark is at least as high as
-// another only if it is from a later search, or from as long a reach in the same one.
+// searchStep is more than any bit length, so stamps sort by search, and then by reach.
 const searchStep = 64
 
 // A solver chooses moves by expectimax. It uses integers only and forgets each
@@ -42,9 +41,9 @@ type solver struct {
 	effort int
 	stop   atomic.Bool // makes a search return at once, with some legal move
 
-	cache      []cacheEntry
-	cacheShift uint
-	search     uint32 // the present search's number times searchStep
+	cache       []cacheEntry
+	cacheShift  uint
+	searchStamp uint32 // the present search's number times searchStep
 
 	fourPercent    uint64
 	floor          int32 // the table value that counts as lost
@@ -69,9 +68,10 @@ func (s *solver) budget(b *board) int {
 	for _, tile := range b {
 		present |= uint(tile)
 	}
+	const base, mostBonuses = 11, 9
 	different := bits.OnesCount(present / 8)
-	sixtyFourths := 11 << (2 * s.effort) // of a position, so that halving loses little
-	for range min(different, 9) {
+	sixtyFourths := base << (2 * s.effort) // of a position, so that halving loses little
+	for range min(different, mostBonuses) {
 		sixtyFourths += sixtyFourths / 2
 	}
 	return sixtyFourths / 64
@@ -126,8 +126,8 @@ func leader(moves []direction, values *[directions]int32) direction {
 
 // beginSearch outdates the cache, and sets the bounds of a new search.
 func (s *solver) beginSearch(fourPercent int, presentValue int32, budget int) {
-	s.search += searchStep
-	if s.search == 0 { // it has wrapped round
+	s.searchStamp += searchStep
+	if s.searchStamp == 0 { // it has wrapped round
 		clear(s.cache)
 	}
 	s.fourPercent = uint64(fourPercent)
@@ -140,8 +140,8 @@ func (s *solver) beginSearch(fourPercent int, presentValue int32, budget int) {
 func (s *solver) expected(p packed, reach uint64) int32 {
 	const scatter = 0x9e3779b97f4a7c15 // 2^64 over the golden ratio, a good hash
 	entry := &s.cache[uint64(p)*scatter>>s.cacheShift]
-	mark := s.search | uint32(bits.Len64(reach))
-	if entry.board == p && entry.mark >= mark {
+	stamp := s.searchStamp | uint32(bits.Len64(reach))
+	if entry.board == p && entry.stamp >= stamp {
 		return entry.value
 	}
 	if s.stop.Load() {
@@ -153,11 +153,12 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 		return leastLive
 	}
 	// Dividing by more than 100% charges for depth itself, so forced lines end too.
-	divisor := 160 * count
+	const depthPercent, rareFours = 160, 10
+	divisor := depthPercent * count
 	fours := s.fourPercent
 	twoReach := reach * (100 - fours) / divisor
 	fourReach := reach * fours / divisor
-	if twoReach < minReach && fours <= 10 {
+	if twoReach < minReach && fours <= rareFours {
 		fours = 0 // too rare to matter at the tip of a branch
 	}
 	var total uint64
@@ -170,7 +171,7 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 		}
 	}
 	value := int32(total/(100*count)) + 1 // when all is lost, last the longest
-	*entry = cacheEntry{p, value, mark}
+	*entry = cacheEntry{p, value, stamp}
 	return value
 }
 

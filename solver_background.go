@@ -10,7 +10,7 @@ type adviser struct {
 	solver    *solver // made on first use, as its tables take time and memory
 	searching bool
 	ended     chan any  // carries what a search panicked with, which is nil as a rule
-	found     direction // the search's own until it has ended
+	found     direction // written by the search; read only after it has ended
 	known     key       // the best move, once a search has ended
 }
 

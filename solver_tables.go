@@ -8,18 +8,20 @@ type packed uint64
 
 const topRank = 15
 
-// pack keeps 32768 and above within four bits, with room to merge, by closing
-// the highest gaps among the ranks. Tiles that differ still differ.
+// pack keeps 32768 and above within four bits, with room to merge. It skips the
+// highest of the ranks that are missing from the board, so tiles that differ still
+// differ. For example, 65536 beside small tiles is packed as if it were 16384.
 func pack(b *board) (p packed) {
-	kept := uint32(0b111) // a bit for each rank that keeps a number; those of new tiles do
+	// A bit for each rank that is not skipped. New tiles need 0 to 2 as they are.
+	kept := uint32(0b111)
 	for _, tile := range b {
 		kept |= 1 << rank(tile)
 	}
-	for gap := bits.Len32(kept) - 1; gap > 0; gap-- {
-		isGap := kept&(1<<gap) == 0
-		topIfKept := gap + bits.OnesCount32(kept>>gap)
-		if isGap && topIfKept < topRank {
-			kept |= 1<<(gap+1) - 1 // there is room for the gaps from here down
+	for r := bits.Len32(kept) - 1; r > 0; r-- {
+		missing := kept&(1<<r) == 0
+		topIfKept := r + bits.OnesCount32(kept>>r)
+		if missing && topIfKept < topRank {
+			kept |= 1<<(r+1) - 1 // there is room for all ranks from here down
 		}
 	}
 	for cell, tile := range b {

@@ -42,6 +42,7 @@ func TestPackedMovesAgreeWithTheBoard(t *testing.T) {
 }
 
 func TestHugeTilesMergeInThePackedBoardToo(t *testing.T) {
+	wantEqual(t, "65536 beside small tiles", pack(&board{65536, 8, 2}), pack(&board{16384, 8, 2}))
 	for _, b := range []board{{32768, 32768}, {131072, 131072, 65536, 32768, 16384, 8, 4, 2}} {
 		p := pack(&b)
 		if after := testTables().left.apply(p); after&15 != p&15+1 {
@@ -106,7 +107,7 @@ func TestItAvoidsAMoveThatIsSureToLose(t *testing.T) {
 
 func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
 	used, g := newSolver(testTables(), 3), newGame(setup{rules: standard, seed: 1})
-	used.search -= searchStep * 100 // so that the count wraps on the way
+	used.searchStamp -= searchStep * 100 // so that the count wraps on the way
 	for i := range 600 {
 		used.stop.Store(i%2 == 0)
 		used.bestMove(g.board, 50)
