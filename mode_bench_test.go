@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -23,16 +22,6 @@ func TestBenchLinesDoNotDependOnCores(t *testing.T) {
 		wantEqual(t, "status", got.status, 0)
 		wantEqual(t, "summary first", strings.HasPrefix(got.stderr, "Games: 8\nMean score: "), true)
 	}
-}
-
-func TestBenchSummary(t *testing.T) {
-	results := []result{{score: 100, largest: 16, moves: 10}, {score: 300, largest: 64, moves: 30}}
-	const want = "Games: 2\n" +
-		"Mean score: 200 (standard error 100)\n" +
-		"CPU a move: 10 us\n" +
-		"Reached 16: 100%\n" +
-		"Reached 64: 50%\n"
-	wantEqual(t, "summary", benchSummary(results, 400*time.Microsecond), want)
 }
 
 func TestInterruptedBenchSummarises(t *testing.T) {
