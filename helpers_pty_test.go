@@ -239,3 +239,12 @@ func (p *pty) procValue(file, field string) int {
 	n, _ := strconv.Atoi(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(text)[1])
 	return n
 }
+
+// typeEvery types keys with a pause before each.
+func (p *pty) typeEvery(pause time.Duration, keys string) *pty {
+	for _, k := range keys {
+		time.Sleep(pause)
+		p.send(string(k))
+	}
+	return p
+}

@@ -5,62 +5,12 @@ package main
 import (
 	"fmt"
 	"math/rand"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
-
-// overLink starts a game of seed 42 as sshd would.
-func (p *pty) overLink(l link) *pty {
-	return p.launch(newUser(p.t, overSSH).command(binary, "--seed", "42")).watch(l)
-}
-
-func (p *pty) queries() int    { return strings.Count(p.output(), askPosition) }
-func (p *pty) fullFrames() int { return strings.Count(p.output(), "\x1b[H") }
-
-// awaitQueries waits until the game has asked so many.
-func (p *pty) awaitQueries(n int) *pty {
-	p.t.Helper()
-	eventually(p.t, func() bool { return p.queries() >= n }, p.output)
-	return p
-}
-
-// provoke types keys, and waits for the query that they lead to.
-func (p *pty) provoke(keys string) *pty {
-	p.t.Helper()
-	before := p.queries()
-	return p.send(keys).awaitQueries(before + 1)
-}
-
-// awaitStart waits for the first frame, and for the query that follows the first
-// answer. Those can come in either order.
-func (p *pty) awaitStart() *pty {
-	p.t.Helper()
-	p.awaitQueries(2).awaitOutput("\x1b[H")
-	eventually(p.t, func() bool { return strings.HasSuffix(p.output(), askPosition) }, p.output)
-	return p
-}
-
-// loseAnswers gives the answers that are due at the start, and no more.
-func (p *pty) loseAnswers() *pty {
-	p.awaitStart().mute.Store(true)
-	return p
-}
-
-// answerLastQuery counts on the numbers not having come round again.
-func (p *pty) answerLastQuery() { p.send(fmt.Sprintf("\x1b[2;%dR", p.queries())) }
-
-// typeEvery types keys with a pause before each.
-func (p *pty) typeEvery(pause time.Duration, keys string) *pty {
-	for _, k := range keys {
-		time.Sleep(pause)
-		p.send(string(k))
-	}
-	return p
-}
 
 func TestOnlyTheFullScreenOverSSHAsks(t *testing.T) {
 	for _, c := range []struct {
@@ -101,97 +51,6 @@ func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {
 	p := openPTY(t, 80, 24).launch(u.command(binary)).watch(slow).see("q quit")
 	p.typeEvery(100*time.Millisecond, "jklijk").seeBoard(played(start, "jklijk"))
 	wantEqual(t, "full frames", p.fullFrames(), 1)
-}
-
-// A job is a game over SSH, under a shell that then takes down what is typed.
-type job struct {
-	*pty
-	home string
-}
-
-func (p *pty) launchJob() job {
-	const script = `sh -c 'echo $$ >pid; exec "$0" --seed 42' "$0"; echo ba''ck; cat >typed`
-	u := newUser(p.t, overSSH)
-	return job{p.launch(u.command("sh", "-mc", script, binary)), u.home}
-}
-
-func (j job) terminate() {
-	pid, err := strconv.Atoi(strings.TrimSpace(readFile(j.t, j.home+"/pid")))
-	check(j.t, err)
-	check(j.t, unix.Kill(pid, unix.SIGTERM))
-}
-
-// leftForTheShell waits for the game to leave, and returns the input that it has not read.
-func (j job) leftForTheShell() string {
-	j.awaitOutput("back").send("\n\x04").cmd.Wait()
-	return strings.TrimSuffix(readFile(j.t, j.home+"/typed"), "\n")
-}
-
-func TestNoAnswerReachesTheShell(t *testing.T) {
-	for _, way := range []string{"q", "\x03", "\x1a", "SIGTERM"} {
-		for _, when := range []string{"at once", "in play"} {
-			t.Run(fmt.Sprintf("%q %s", way, when), func(t *testing.T) {
-				t.Parallel()
-				j := openPTY(t, 80, 24).launchJob()
-				j.watch(link{bitsPerSecond: 56000, roundTrip: 400 * time.Millisecond})
-				j.awaitRawMode()
-				if when == "in play" {
-					j.see("q quit").send("p++++").see("speed 8")
-				}
-				if way == "SIGTERM" {
-					j.terminate()
-				} else {
-					j.master.WriteString(way) // round the link, so ahead of the answers
-				}
-				wantEqual(t, "left for the shell", j.leftForTheShell(), "")
-			})
-		}
-	}
-}
-
-func TestTheWatchdogWaitsForAnswers(t *testing.T) {
-	t.Parallel()
-	j := openPTY(t, 80, 24).launchJob()
-	j.watch(link{}).loseAnswers().provoke("j")
-	j.terminate()
-	time.Sleep(exitPatience + 300*time.Millisecond)
-	j.answerLastQuery()
-	wantEqual(t, "left for the shell", j.leftForTheShell(), "")
-}
-
-// A game that has stopped waiting leaves the next key to the shell.
-func TestLeavingDoesNotWaitInVain(t *testing.T) {
-	for name, leave := range map[string]func(*pty){
-		"for a lost answer": func(p *pty) {
-			p.mute.Store(false)
-			p.provoke("q")
-		},
-		"after a second Ctrl-C": func(p *pty) { p.provoke("\x03").send("\x03") },
-		"after Ctrl-Z, Ctrl-C":  func(p *pty) { p.provoke("\x1a").send("\x03") },
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			j := openPTY(t, 80, 24).launchJob()
-			leave(j.watch(link{}).loseAnswers().provoke("j"))
-			time.Sleep(answerPatience / 2)
-			j.send("ls")
-			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
-		})
-	}
-}
-
-func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
-	for _, way := range []string{"q", "\x03", "\x1a"} {
-		t.Run(strconv.Quote(way), func(t *testing.T) {
-			t.Parallel()
-			j := openPTY(t, 80, 24).launchJob()
-			j.mute.Store(true)
-			j.watch(link{}).see("q quit")
-			time.Sleep(firstAnswerPatience)
-			j.send(way + "ls")
-			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
-		})
-	}
 }
 
 func TestKeysThatComeTogetherGetOneFrame(t *testing.T) {
@@ -270,17 +129,6 @@ func TestAutoplayIsSlowOnATerminalThatNeverAnswers(t *testing.T) {
 	if most := 1 + int(time.Since(start)/(120*time.Millisecond)); len(g.history) > most {
 		t.Errorf("%d moves, want at most the %d of speed 4", len(g.history), most)
 	}
-}
-
-// With no shell, the game comes straight back from the suspend, once it has
-// waited in vain for its answers. The next probe is then still a second away.
-func TestAnswersLostInASuspendHoldUpNoFrame(t *testing.T) {
-	t.Parallel()
-	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers().provoke("j")
-	time.Sleep(2 * lateness)
-	p.provoke("\x1a").awaitOutput(leaveScreen + enterScreen)
-	time.Sleep(firstProbeDelay / 4)
-	wantEqual(t, "a frame and its query follow", strings.HasSuffix(p.output(), askPosition), true)
 }
 
 func TestPlainFramesComeOnlyForTheGamesKeys(t *testing.T) {

@@ -1,0 +1,49 @@
+//go:build linux
+
+package main
+
+import (
+	"errors"
+	"os"
+	"testing"
+)
+
+// make runs the project's Makefile in the user's home, with the program already built.
+func (u *user) make(args ...string) outcome {
+	writeFile(u.t, u.home+"/2048.6", "a man page")
+	cmd := u.command(need(u.t, "make"), "-f", "-", "-s", "-o", binary, "PROGRAM="+binary)
+	cmd.Args = append(cmd.Args, args...)
+	return pipeThrough(u.t, cmd, readFile(u.t, "Makefile"))
+}
+
+// dash and zsh hand these to make with the ~ still there.
+func TestMakeTakesATildeForTheHomeFolder(t *testing.T) {
+	for _, c := range []struct{ setting, program, manPage string }{
+		{"PREFIX=~/.local", "/.local/bin/2048", "/.local/share/man/man6/2048.6"},
+		{"PREFIX=~", "/bin/2048", "/share/man/man6/2048.6"},
+		{"PREFIX=~/a ~/b", "/a ~/b/bin/2048", "/a ~/b/share/man/man6/2048.6"},
+		{"DESTDIR=~/root", "/root/usr/local/bin/2048", "/root/usr/local/share/man/man6/2048.6"},
+	} {
+		u := newUser(t)
+		program, manPage := u.home+c.program, u.home+c.manPage
+		wantText(t, u.make("install", c.setting).stdout, program, manPage)
+		wantFile(t, program, readFile(t, binary))
+		wantFile(t, manPage, "a man page")
+
+		u.make("uninstall", c.setting)
+		_, err := os.Stat(program)
+		wantEqual(t, c.setting+": uninstalled", errors.Is(err, os.ErrNotExist), true)
+	}
+}
+
+func TestMakeFindsTheCSourceOrSaysThatItIsMissing(t *testing.T) {
+	u := newUser(t)
+	for _, target := range []string{"compare", "bench"} {
+		missing := u.make(target, "ORIGINAL=~/none.c", "GO=echo")
+		wantText(t, missing.stderr, "No C source at "+u.home+"/none.c.")
+		wantEqual(t, "status", missing.status, 2)
+
+		source := writeFile(t, u.home+"/2048.c", "")
+		wantText(t, u.make(target, "ORIGINAL=~/2048.c", "GO=echo").stdout, "-original "+source)
+	}
+}
