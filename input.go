@@ -43,18 +43,24 @@ func (k key) direction() (d direction, ok bool) {
 	return direction(k - keyUp), keyUp <= k && k <= keyRight
 }
 
-// bind looks a character up.
-func (d *decoder) bind(r rune) key {
-	const wasdLetters, viLetters = "wasd", "khjl" // by direction, as moveLetters is
-	if '！' <= r && r <= '～' {                     // full-width ASCII, from a Chinese input method
-		r -= '！' - '!'
+// halfWidth undoes a Chinese input method, which types ASCII in full-width forms.
+func halfWidth(r rune) rune {
+	if '！' <= r && r <= '～' {
+		return r - '！' + '!'
 	}
+	return r
+}
+
+// keyFor returns the key that a character is bound to.
+func keyFor(r rune, vi bool) key {
+	const wasdLetters, viLetters = "wasd", "khjl" // by direction, as moveLetters is
+	r = halfWidth(r)
 	if r >= utf8.RuneSelf {
 		return keyOther
 	}
 	c := byte(unicode.ToLower(r))
 	homeRow := moveLetters
-	if d.vi {
+	if vi {
 		homeRow = viLetters
 	}
 	for _, letters := range [...]string{wasdLetters, homeRow} {

@@ -99,7 +99,7 @@ func (d *decoder) decodeText(c byte) key {
 	}
 	r, _ := utf8.DecodeRune(d.collected)
 	d.enter(inText)
-	return d.bind(r)
+	return keyFor(r, d.vi)
 }
 
 func (d *decoder) decodeAfterEscape(c byte) key {
