@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -29,7 +27,7 @@ const (
 // the way that input is split or delayed cannot matter.
 type decoder struct {
 	vi     bool
-	oneRow bool // the window has only one, so that is where the cursor goes
+	oneRow bool // the window has no second row for a query to put the cursor on
 	answer int  // the column that the last keyAnswer gave
 
 	state     decoderState
@@ -151,16 +149,11 @@ func (d *decoder) decodeSequence(c byte) key {
 	return keyNone
 }
 
-// answerRow is where a query puts the cursor. A report of row 1, such as
-// ESC [ 1;2 R, would look like F3 with Shift or another modifier.
-const answerRow = "2"
-
 func (d *decoder) answerOrKey(s sequence) key {
-	row, column, _ := strings.Cut(s.parameters, ";")
-	isOurRow := row == answerRow || row == "1" && d.oneRow
-	if s.opener != '[' || s.final != 'R' || !isOurRow {
-		return s.key()
+	row, column := s.position()
+	if row == queryRow || row == 1 && d.oneRow {
+		d.answer = column
+		return keyAnswer
 	}
-	d.answer, _ = strconv.Atoi(column) // no query has the number zero
-	return keyAnswer
+	return s.key()
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"strconv"
 	"strings"
 )
 
@@ -24,6 +25,7 @@ const (
 	rxvtArrowFinals = "adbc" // with Shift or Ctrl
 )
 
+// hasOnly reports whether the parameters are made of just these bytes.
 func (s sequence) hasOnly(parameterBytes string) bool {
 	return strings.Trim(s.parameters, parameterBytes) == ""
 }
@@ -39,8 +41,8 @@ func (s sequence) isComplete() bool {
 // isKeyPress tells keys from all else that a terminal sends, such as reports of
 // its focus, its size or the release of a key.
 func (s sequence) isKeyPress() bool {
-	const keyFinals = "ABCDEFGHLPQSZ~^$@u"
-	const release = ":3" // after the modifiers, in kitty's protocol
+	const keyFinals = "ABCDEFGHLPQSZ~^$@u" // in xterm, rxvt, kitty and the consoles
+	const release = ":3"                   // after the modifiers, in kitty's protocol
 	number, modifiers, _ := strings.Cut(s.parameters, ";")
 	modifiers, _, _ = strings.Cut(modifiers, ";")
 	switch {
@@ -67,4 +69,28 @@ func (s sequence) key() key {
 		return direction(i).key()
 	}
 	return keyOther
+}
+
+const (
+	askPosition = "\x1b[6n"
+
+	// queryRow is where a query puts the cursor. A report of row 1, such as
+	// ESC [ 1;2 R, would look like F3 with Shift or another modifier.
+	queryRow = 2
+)
+
+// positionQuery puts the cursor in a column, and asks the terminal where it is.
+func positionQuery(column int) string {
+	return "\x1b[" + decimal(queryRow) + ";" + decimal(column) + "H" + askPosition
+}
+
+// position reads a report of where the cursor is. Any other sequence gives zeros.
+func (s sequence) position() (row, column int) {
+	if s.opener != '[' || s.final != 'R' {
+		return 0, 0
+	}
+	rowDigits, columnDigits, _ := strings.Cut(s.parameters, ";")
+	row, _ = strconv.Atoi(rowDigits)
+	column, _ = strconv.Atoi(columnDigits)
+	return row, column
 }

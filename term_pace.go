@@ -13,7 +13,6 @@ type query struct {
 }
 
 const (
-	askPosition  = "\x1b[6n"
 	queryNumbers = 16 // then they start again
 
 	// So many frames may be unanswered, on a short round trip and on a long one.
@@ -103,8 +102,7 @@ func (p *pacer) appendQuery(frame []byte, now time.Time) []byte {
 	p.lastNumber = p.lastNumber%min(queryNumbers, p.columns) + 1
 	p.unanswered = append(p.unanswered, query{p.lastNumber, now})
 	p.quietSince = now
-	moveCursor := "\x1b[" + answerRow + ";" + decimal(p.lastNumber) + "H"
-	return append(append(frame, moveCursor...), askPosition...)
+	return append(frame, positionQuery(p.lastNumber)...)
 }
 
 // answered settles a query and every earlier one, whose answers must be lost.
