@@ -37,7 +37,7 @@ func runLoop(t *terminal, a activity, p presentation) {
 		activity: a,
 		decoder:  decoder{vi: p.vi},
 		screen:   newScreen(p.words, p.display, p.fullScreen, p.vi),
-		pacer:    pacer{on: p.paced, slow: p.diff},
+		pacer:    pacer{blind: p.paced, slow: p.diff},
 	}
 	defer l.settle()
 	l.fitWindow()
@@ -52,7 +52,7 @@ func runLoop(t *terminal, a activity, p presentation) {
 func (l *loop) turn() {
 	now := time.Now()
 	hold := l.pacer.hold(now)
-	untilTick := max(l.activity.untilTick(l.pacer.blind()), hold)
+	untilTick := max(l.activity.untilTick(l.pacer.blind), hold)
 	switch {
 	case len(l.unread) > 0:
 		l.press(l.decoder.feed(l.readByte()))
@@ -65,7 +65,7 @@ func (l *loop) turn() {
 	case l.stale && l.fullScreen && !hasRoom(stdout, 0):
 		l.waitForRoom()
 	case l.stale:
-		l.write(l.pacer.appendQuery(l.frame(now), now))
+		l.send(l.frame(now), now)
 		l.wait(0) // so that keys are heard at any speed
 	case untilTick > 0:
 		l.wait(untilTick)
@@ -93,8 +93,16 @@ func (l *loop) frame(now time.Time) []byte {
 	return l.screen.frame(l.shown, l.pacer.wantsDiff(now))
 }
 
+// send writes a frame, with its query. Off SSH nothing is asked, so nothing is held.
+func (l *loop) send(frame []byte, now time.Time) {
+	if l.paced {
+		frame = l.pacer.appendQuery(frame, now)
+	}
+	l.write(frame)
+}
+
 // ask sends a query by itself.
-func (l *loop) ask() { l.write(l.pacer.appendQuery(nil, time.Now())) }
+func (l *loop) ask() { l.send(nil, time.Now()) }
 
 func (l *loop) press(k key) {
 	switch {
@@ -125,7 +133,7 @@ func alwaysGetsAFrame(k key) bool {
 }
 
 func (l *loop) takeAnswer() {
-	wasBlind := l.pacer.blind()
+	wasBlind := l.pacer.blind
 	l.pacer.answered(l.decoder.answer, time.Now())
 	if wasBlind { // the frames that went out meanwhile may still be on their way
 		l.ask()
@@ -135,7 +143,7 @@ func (l *loop) takeAnswer() {
 // settle comes before the shell gets the terminal back. It draws the true board,
 // and collects the answers due, which the shell would take for typed text.
 func (l *loop) settle() {
-	if l.pacer.waiting() && !l.pacer.blind() {
+	if l.pacer.waiting() && !l.pacer.blind {
 		l.ask() // in case the last answer was lost
 	}
 	if l.stale {

@@ -33,23 +33,21 @@ const (
 // Silence may be a stalled link or a lost answer. So now and then one frame goes
 // out in spite of it, as a probe, and each probe doubles the wait for the next.
 type pacer struct {
-	on      bool // or else nothing is ever asked
-	columns int  // of the window, past which the cursor cannot go
+	// blind holds until the first answer. Frames do not wait for a terminal that
+	// may never give one, so nothing limits the queue, and little should be sent.
+	blind bool
+
+	columns int // of the window, past which the cursor cannot go
 
 	unanswered []query // the oldest first
 	lastNumber int
 	quietSince time.Time // the last query or answer
 	probes     int       // in a row
 
-	heard    bool // the first answer has come
 	quickest time.Duration
 	late     bool // the last answer was late
 	slow     bool // some answer was late, or the player said so with --diff
 }
-
-// blind reports whether nothing limits the queue, so that little should be sent.
-// Frames do not wait for a terminal that may never answer.
-func (p *pacer) blind() bool { return p.on && !p.heard }
 
 func (p *pacer) waiting() bool { return len(p.unanswered) > 0 }
 
@@ -59,7 +57,7 @@ func (p *pacer) busy(now time.Time) bool {
 		return false
 	}
 	overdue := now.Sub(p.unanswered[0].sent) > p.quickest+lateness
-	return !p.heard || p.late || overdue || len(p.unanswered) >= p.mostUnanswered()
+	return p.blind || p.late || overdue || len(p.unanswered) >= p.mostUnanswered()
 }
 
 // mostUnanswered limits the frames on their way. A stall leaves that many full
@@ -79,19 +77,19 @@ func (p *pacer) untilQuery(now time.Time) time.Duration {
 
 // hold returns how long the next frame has to wait, unless an answer comes first.
 func (p *pacer) hold(now time.Time) time.Duration {
-	if p.blind() {
+	if p.blind {
 		return 0
 	}
 	return p.untilQuery(now)
 }
 
 // wantsDiff reports whether the next frame should hold only what has changed.
-func (p *pacer) wantsDiff(now time.Time) bool { return p.slow || p.blind() || p.busy(now) }
+func (p *pacer) wantsDiff(now time.Time) bool { return p.slow || p.blind || p.busy(now) }
 
 // appendQuery adds a query to a frame, which may be empty. A terminal that has
 // never answered is asked only as often as a probe is due.
 func (p *pacer) appendQuery(frame []byte, now time.Time) []byte {
-	if !p.on || p.blind() && p.untilQuery(now) > 0 {
+	if p.blind && p.untilQuery(now) > 0 {
 		return frame
 	}
 	if p.busy(now) {
@@ -114,10 +112,10 @@ func (p *pacer) answered(number int, now time.Time) {
 	took := now.Sub(p.unanswered[i].sent)
 	p.unanswered = slices.Delete(p.unanswered, 0, i+1)
 	p.quietSince = now
-	if !p.heard {
+	if p.blind {
 		// The first query can share a packet with the first frame. So its answer
 		// counts as late until the next one, which may show that it was.
-		p.heard = true
+		p.blind = false
 		p.late = true
 		p.quickest = took
 		return
@@ -130,7 +128,7 @@ func (p *pacer) answered(number int, now time.Time) {
 
 // deadline is when a game that is leaving stops waiting for the answers due.
 func (p *pacer) deadline() time.Time {
-	if p.blind() {
+	if p.blind {
 		return p.unanswered[0].sent.Add(firstAnswerPatience)
 	}
 	return p.quietSince.Add(answerPatience)
@@ -139,7 +137,7 @@ func (p *pacer) deadline() time.Time {
 // forget drops the answers due, which the shell will be the one to read, so that
 // they hold up no frame after a suspend.
 func (p *pacer) forget() {
-	if p.heard {
+	if !p.blind {
 		p.unanswered = p.unanswered[:0]
 	}
 }

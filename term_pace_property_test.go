@@ -35,7 +35,7 @@ func newSimulation(random *rand.Rand, l link) *simulation {
 		game:     newGame(seed42),
 		stale:    true,
 		screen:   newScreen(&english, display{colors: 256, erasesInColor: true}, true, false),
-		pacer:    pacer{on: true, columns: 80},
+		pacer:    pacer{blind: true, columns: 80},
 		down:     wire{link: l},
 		up:       wire{link: l.upward()},
 		terminal: newEmulator(80, 24),
@@ -68,7 +68,7 @@ func (s *simulation) step() {
 	}
 	for _, c := range s.arrived(&s.answers) {
 		if s.decoder.feed(c) == keyAnswer {
-			wasBlind := s.pacer.blind()
+			wasBlind := s.pacer.blind
 			s.pacer.answered(s.decoder.answer, s.now)
 			if wasBlind {
 				s.send(nil)

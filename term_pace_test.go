@@ -68,7 +68,7 @@ func TestPacingRule(t *testing.T) {
 		{"leaving waits 3 s for each later answer", start + "300 ask 3, 310 ask 4, 310 leave 3310, 3000 answer 3, 3000 leave 6000"},
 		{"answers that the shell got hold nothing up", start + "300 ask 3, 700 held, 700 suspend, 700 free, 700 ask 4, 701 answer 3, 1100 held"},
 	} {
-		t.Run(c.name, func(t *testing.T) { runPacer(t, pacer{on: true, columns: 80}, c.steps) })
+		t.Run(c.name, func(t *testing.T) { runPacer(t, pacer{blind: true, columns: 80}, c.steps) })
 	}
 }
 
@@ -79,6 +79,6 @@ func TestQueryNumbersStayWithinTheWindow(t *testing.T) {
 			number := i%highest + 1
 			steps = append(steps, fmt.Sprintf("0 ask %d, 0 answer %d, 0 free", number, number))
 		}
-		runPacer(t, pacer{on: true, columns: columns}, strings.Join(steps, ", "))
+		runPacer(t, pacer{blind: true, columns: columns}, strings.Join(steps, ", "))
 	}
 }
