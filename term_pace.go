@@ -15,8 +15,9 @@ type query struct {
 const (
 	queryNumbers = 16 // then they start again
 
-	// So many frames may be unanswered, on a short round trip and on a long one.
-	unansweredIfNear, unansweredIfFar = 2, 4
+	// So many frames may be unanswered. A stall leaves that many full frames to
+	// get through, so only a long round trip is given more than two.
+	unansweredIfLate, unansweredIfNear, unansweredIfFar = 1, 2, 4
 
 	lateness        = 50 * time.Millisecond // past the quickest answer
 	firstProbeDelay = 2 * time.Second
@@ -44,9 +45,9 @@ type pacer struct {
 	quietSince time.Time // the last query or answer
 	probes     int       // in a row
 
-	quickest time.Duration
-	late     bool // the last answer was late
-	slow     bool // some answer was late, or the player said so with --diff
+	quickest       time.Duration // of the answers
+	mostUnanswered int           // as the last answer allows; none while blind
+	slow           bool          // some answer was late, or the player said so with --diff
 }
 
 func (p *pacer) waiting() bool { return len(p.unanswered) > 0 }
@@ -57,13 +58,7 @@ func (p *pacer) busy(now time.Time) bool {
 		return false
 	}
 	overdue := now.Sub(p.unanswered[0].sent) > p.quickest+lateness
-	return p.blind || p.late || overdue || len(p.unanswered) >= p.mostUnanswered()
-}
-
-// mostUnanswered limits the frames on their way. A stall leaves that many full
-// frames to get through, so only a long round trip is given more than two.
-func (p *pacer) mostUnanswered() int {
-	return min(unansweredIfNear+int(p.quickest/lateness), unansweredIfFar)
+	return overdue || len(p.unanswered) >= p.mostUnanswered
 }
 
 // untilQuery returns how long the next query has to wait, unless an answer comes first.
@@ -112,18 +107,20 @@ func (p *pacer) answered(number int, now time.Time) {
 	took := now.Sub(p.unanswered[i].sent)
 	p.unanswered = slices.Delete(p.unanswered, 0, i+1)
 	p.quietSince = now
+	p.mostUnanswered = unansweredIfLate
 	if p.blind {
 		// The first query can share a packet with the first frame. So its answer
-		// counts as late until the next one, which may show that it was.
+		// counts as late for now. If the next one is much quicker, it really was.
 		p.blind = false
-		p.late = true
 		p.quickest = took
 		return
 	}
 	delay := took - p.quickest
-	p.late = delay > lateness
 	p.slow = p.slow || delay.Abs() > lateness
 	p.quickest = min(p.quickest, took)
+	if delay <= lateness {
+		p.mostUnanswered = min(unansweredIfNear+int(p.quickest/lateness), unansweredIfFar)
+	}
 }
 
 // deadline is when a game that is leaving stops waiting for the answers due.
