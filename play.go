@@ -4,11 +4,16 @@ import "time"
 
 // An activity is what the loop shows: a game or a replay.
 type activity interface {
-	press(k key) error                  // errQuit quits
-	untilTick(blind bool) time.Duration // how long tick has nothing to do, unless the loop is woken
+	// press takes a key, and returns errQuit to quit.
+	press(k key) error
+	// untilTick is how long tick has nothing to do, unless the loop is woken.
+	// While the pacer is blind, the activity has to keep its own speed down.
+	untilTick(blind bool) time.Duration
+	// tick takes a step that needs no key, such as a move of autoplay.
 	tick() error
 	view() view
-	drawn() // the last view has gone to the terminal
+	// drawn says that the last view has gone to the terminal.
+	drawn()
 }
 
 // A presentation is how an activity is to be shown.
@@ -39,7 +44,7 @@ func runLoop(t *terminal, a activity, p presentation) {
 		screen:   newScreen(p.words, p.display, p.fullScreen, p.vi),
 		pacer:    pacer{blind: p.paced, slow: p.diff},
 	}
-	defer l.settle()
+	defer l.prepareForShell()
 	l.fitWindow()
 	l.ask() // ahead of any frame, so it times the bare round trip
 	for l.ended == nil {
@@ -112,7 +117,7 @@ func (l *loop) press(k key) {
 		l.takeAnswer()
 		return
 	case l.suspendsAt(k):
-		l.settle()
+		l.prepareForShell()
 	}
 	l.handleControlKey(k)
 	if l.ended == nil {
@@ -140,9 +145,9 @@ func (l *loop) takeAnswer() {
 	}
 }
 
-// settle comes before the shell gets the terminal back. It draws the true board,
-// and collects the answers due, which the shell would take for typed text.
-func (l *loop) settle() {
+// prepareForShell comes before a quit or a suspend. It draws the true board, and
+// collects the answers due, which the shell would take for typed text.
+func (l *loop) prepareForShell() {
 	if l.pacer.waiting() && !l.pacer.blind {
 		l.ask() // in case the last answer was lost
 	}
@@ -153,10 +158,10 @@ func (l *loop) settle() {
 	l.pacer.forget()
 }
 
-// collectAnswers drops any keys among them, which were meant for the shell.
-// Ctrl-C ends the wait, and the game.
+// collectAnswers reads until none is due. Keys that come meanwhile are dropped, as
+// they were not meant for the game. Only Ctrl-C counts: it ends the wait and the game.
 func (l *loop) collectAnswers() {
-	for l.pacer.waiting() && !l.closed {
+	for l.pacer.waiting() && !l.inputEnded {
 		timeLeft := time.Until(l.pacer.deadline())
 		if timeLeft <= 0 {
 			return
@@ -169,7 +174,7 @@ func (l *loop) collectAnswers() {
 		case keyAnswer:
 			l.pacer.answered(l.decoder.answer, time.Now())
 		case ctrlC:
-			l.close(errQuit)
+			l.endInput(errQuit)
 		}
 	}
 }

@@ -22,11 +22,11 @@ func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout
 // A terminal is standard input and output, which may also be pipes or files.
 // One poll waits for keys, signals and the solver, so an idle game never wakes.
 type terminal struct {
-	takeover
+	rawMode
 	interactive bool  // the keys come from a terminal
 	disturbed   bool  // the screen may no longer hold the last frame
 	ended       error // why the program has to end, once it has to; errQuit is a plain quit
-	closed      bool  // no more input is to be waited for
+	inputEnded  bool  // no more input is to be waited for
 
 	signals *signalPipe
 
@@ -66,19 +66,19 @@ func (t *terminal) end(err error) {
 
 func (t *terminal) write(data []byte) { t.end(output(data)) }
 
-// enter saves the terminal's settings, and takes it over.
+// enter saves the terminal's settings, and takes control of it.
 func (t *terminal) enter() {
 	if t.interactive {
 		awaitForeground() // any sooner, the settings would be those of the shell's prompt
 	}
 	t.signals.catch()
 	t.save()
-	t.takeScreen()
+	t.takeControl()
 }
 
-func (t *terminal) takeScreen() {
+func (t *terminal) takeControl() {
 	t.disturbed = true
-	t.end(t.take())
+	t.end(t.apply())
 }
 
 // awaitForeground relies on tcdrain, which stops a job in the background until fg.
@@ -165,19 +165,20 @@ func (t *terminal) poll(timeout time.Duration, outputEvents int16) {
 	}
 	switch {
 	case err != nil && err != unix.EINTR:
-		t.close(errors.New("cannot wait for keys: " + err.Error()))
+		t.endInput(errors.New("cannot wait for keys: " + err.Error()))
 	case inputReady:
 		t.read()
 	case outputClosed:
-		t.close(killedBy(unix.SIGPIPE))
+		t.endInput(killedBy(unix.SIGPIPE))
 	}
 }
 
 // wake ends a wait, from any goroutine.
 func (t *terminal) wake() { t.signals.send(noSignal) }
 
-func (t *terminal) close(err error) {
-	t.closed = true
+// endInput is an end after which not even an answer is worth waiting for.
+func (t *terminal) endInput(err error) {
+	t.inputEnded = true
 	t.end(err)
 }
 
@@ -192,9 +193,9 @@ func (t *terminal) read() {
 	case n > 0:
 		t.unread = buffer[:n]
 	case err == nil || hungUp:
-		t.close(errQuit)
+		t.endInput(errQuit)
 	case err != unix.EINTR && err != unix.EAGAIN:
-		t.close(errors.New("cannot read keys: " + err.Error()))
+		t.endInput(errors.New("cannot read keys: " + err.Error()))
 	}
 }
 
@@ -217,7 +218,7 @@ func (t *terminal) handleSignal(s unix.Signal) {
 	case unix.SIGWINCH:
 		t.disturbed = true
 	case unix.SIGCONT: // a shell may have had the terminal meanwhile
-		t.takeScreen()
+		t.takeControl()
 	default:
 		t.end(killedBy(s))
 	}

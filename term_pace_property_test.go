@@ -98,8 +98,8 @@ func (s *simulation) play(keysASecond float64, until time.Time) {
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.Intn(len(choices))] }
 
-// settle lets time pass without keys, until nothing is left to send or on its way.
-func (s *simulation) settle(t *testing.T) {
+// drain lets time pass without keys, until nothing is left to send or on its way.
+func (s *simulation) drain(t *testing.T) {
 	deadline := later(s.now, s.down.freeAt).Add(10 * time.Minute)
 	for ; s.stale || len(s.frames)+len(s.answers) > 0; s.step() {
 		if s.now.After(deadline) {
@@ -138,7 +138,7 @@ func TestTheBacklogAlwaysDrains(t *testing.T) {
 			keysASecond := pick(r, 1.0, 8, 25)
 			hadFirstAnswer := r.Intn(4) > 0
 			if hadFirstAnswer {
-				s.settle(t)
+				s.drain(t)
 			}
 			for range 3 {
 				s.endure(keysASecond)
@@ -146,17 +146,17 @@ func TestTheBacklogAlwaysDrains(t *testing.T) {
 					s.wantShortQueue(t)
 				}
 			}
-			s.settle(t)
+			s.drain(t)
 			wantEqual(t, "the board after the stalls", boardIn(s.terminal.text()), s.game.board)
 
 			// Now that no answer is lost, one more frame brings the terminal back in touch.
 			s.play(0, s.now.Add(4*time.Minute))
 			s.stale = true
-			s.settle(t)
+			s.drain(t)
 			wantEqual(t, "waiting for an answer", s.pacer.waiting(), false)
 			s.play(keysASecond, s.now.Add(time.Minute))
 			s.wantShortQueue(t)
-			s.settle(t)
+			s.drain(t)
 			wantEqual(t, "the last board", boardIn(s.terminal.text()), s.game.board)
 		})
 	}

@@ -28,35 +28,35 @@ type terminalUse struct {
 	paced       bool // leaving has to wait for the terminal's answers
 }
 
-// A takeover changes the terminal's settings and screen, and puts them back.
-type takeover struct {
+// A rawMode changes the terminal's settings and screen for play, and puts them back.
+type rawMode struct {
 	terminalUse
 	saved atomic.Pointer[unix.Termios] // nil outside raw mode; the watchdog reads it too
 }
 
 // save keeps the settings to go back to. A pipe or a file has none, and is left alone.
-func (o *takeover) save() {
+func (m *rawMode) save() {
 	if settings, err := unix.IoctlGetTermios(stdin, getTermios); err == nil {
-		o.saved.Store(settings)
+		m.saved.Store(settings)
 	}
 }
 
-// take sets what play needs, whatever another program has left.
-func (o *takeover) take() error {
-	if o.saved.Load() == nil {
+// apply sets what play needs, whatever another program has left.
+func (m *rawMode) apply() error {
+	if m.saved.Load() == nil {
 		return nil
 	}
-	if err := o.makeRaw(); err != nil {
+	if err := m.makeRaw(); err != nil {
 		return errors.New("cannot enter raw mode: " + err.Error())
 	}
-	if o.fullScreen {
+	if m.fullScreen {
 		return output([]byte(enterScreen))
 	}
 	return nil
 }
 
-// makeRaw gives back those of the saved settings that raw mode should not take.
-func (o *takeover) makeRaw() error {
+// makeRaw enters raw mode, but keeps those saved settings that play still needs.
+func (m *rawMode) makeRaw() error {
 	if _, err := term.MakeRaw(stdin); err != nil {
 		return err
 	}
@@ -64,16 +64,16 @@ func (o *takeover) makeRaw() error {
 	if err != nil {
 		return err
 	}
-	saved := o.saved.Load()
+	saved := m.saved.Load()
 	raw.Cflag = saved.Cflag // a serial line's parity and character size
 	raw.Iflag |= saved.Iflag & unix.ISTRIP
-	if !o.fullScreen {
+	if !m.fullScreen {
 		raw.Oflag = saved.Oflag // newlines, also for whatever follows us in a pipeline
 	}
-	if o.flowControl {
+	if m.flowControl {
 		raw.Iflag |= saved.Iflag & unix.IXON
 	}
-	if o.signalKeys {
+	if m.signalKeys {
 		raw.Lflag |= saved.Lflag & unix.ISIG
 		raw.Cc[unix.VSUSP] = noCharacter // suspend has to restore the terminal first
 	}
@@ -82,27 +82,27 @@ func (o *takeover) makeRaw() error {
 
 // hadSignalKey reports whether the terminal had a key for a signal, given by its
 // index such as VSUSP. A kiosk turns those off, to keep its users from the shell.
-func (o *takeover) hadSignalKey(index int) bool {
-	saved := o.saved.Load()
+func (m *rawMode) hadSignalKey(index int) bool {
+	saved := m.saved.Load()
 	return saved != nil && saved.Lflag&unix.ISIG != 0 && saved.Cc[index] != noCharacter
 }
 
 // restartOutput undoes a Ctrl-S, which the kernel forgets when flow control goes off.
-func (o *takeover) restartOutput() {
-	if o.flowControl && o.saved.Load() != nil {
-		_ = o.makeRaw()
+func (m *rawMode) restartOutput() {
+	if m.flowControl && m.saved.Load() != nil {
+		_ = m.makeRaw()
 	}
 }
 
 // restore ignores errors: they mean that the terminal is gone.
-func (o *takeover) restore(canWrite bool) {
-	saved := o.saved.Load()
+func (m *rawMode) restore(canWrite bool) {
+	saved := m.saved.Load()
 	if saved == nil {
 		return
 	}
-	if o.fullScreen && canWrite {
+	if m.fullScreen && canWrite {
 		_ = output([]byte(leaveScreen))
 	}
 	_ = unix.IoctlSetTermios(stdin, setTermios, saved)
-	o.saved.Store(nil)
+	m.saved.Store(nil)
 }
