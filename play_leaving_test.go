@@ -104,12 +104,17 @@ func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
 }
 
 // With no shell, the game comes straight back from the suspend, once it has
-// waited in vain for its answers. The next probe is then still a second away.
+// waited in vain for its answers. The third probe would then be 5 s away.
 func TestAnswersLostInASuspendHoldUpNoFrame(t *testing.T) {
 	t.Parallel()
 	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers().provoke("j")
 	time.Sleep(2 * lateness)
-	p.provoke("\x1a").awaitOutput(leaveScreen + enterScreen)
-	time.Sleep(firstProbeDelay / 4)
-	wantEqual(t, "a frame and its query follow", strings.HasSuffix(p.output(), askPosition), true)
+	p.provoke("k").provoke("\x1a") // the first two probes
+	asked := p.queries()
+	p.awaitOutput(leaveScreen + enterScreen)
+	resumed := time.Now()
+	p.awaitQueries(asked + 1)
+	if held := time.Since(resumed); held > 2*firstProbeDelay {
+		t.Errorf("the first frame after the suspend was held for %v", held)
+	}
 }
