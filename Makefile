@@ -11,11 +11,12 @@ STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
 
 # dash and zsh pass on the ~ of PREFIX=~/.local as it is, so `path` expands it.
-# The < marks the start of the path, as a ~ further in is only a character.
-tilde = $(firstword $(subst /, ,$(filter ~%,$(firstword $(1)))))
-home = $(or $(wildcard $(1)),$(error there is no home folder for $(1)))
-from_home = $(subst <$(call tilde,$(1)),$(call home,$(call tilde,$(1))),<$(1))
-path = $(if $(call tilde,$(1)),$(call from_home,$(1)),$(1))
+# For ~name/bin, `tilde` is ~name, `home` is that user's folder, and `rest` is /bin.
+path = $(if $(starts_with_tilde),$(home)$(rest),$(1))
+starts_with_tilde = $(filter ~%,$(firstword $(1)))
+tilde = $(firstword $(subst /, ,$(1)))
+home = $(or $(wildcard $(tilde)),$(error there is no home folder for $(tilde)))
+rest = $(shell printf '%s\n' '$(1)' | sed 's|^[^/]*||')
 
 BIN_FOLDER = $(call path,$(DESTDIR))$(call path,$(BINDIR))
 MAN_FOLDER = $(call path,$(DESTDIR))$(call path,$(MANDIR))/man6
