@@ -7,7 +7,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	account "os/user"
 	"testing"
 )
 
@@ -16,7 +15,7 @@ const overSSH = "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22"
 // An sshServer is a real OpenSSH server on loopback, with a key for each of two guests.
 type sshServer struct {
 	*user
-	address string
+	account, address string
 }
 
 // sshdConfig takes the address, and the home that holds the server's files.
@@ -34,11 +33,12 @@ StrictModes no
 // startSSH takes the options for a guest's line in authorized_keys.
 func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServer {
 	sshd := need(t, "sshd")
+	account := needAccount(t)
 	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {
 		t.Skip("as root, sshd needs the folder /run/sshd")
 	}
 	listener := listenOnLoopback(t)
-	s := sshServer{newUser(t), listener.Addr().String()}
+	s := sshServer{newUser(t), account, listener.Addr().String()}
 	listener.Close() // it was only to find a free port
 
 	authorized := s.makeKey("probe")
@@ -80,14 +80,12 @@ func noKeyOptions(_, _ string) string { return "pty" }
 
 // login takes ssh's option for whether to ask for a terminal, such as -t.
 func (s sshServer) login(guest, terminalOption string, command ...string) *exec.Cmd {
-	me, err := account.Current()
-	check(s.t, err)
 	host, port, _ := net.SplitHostPort(s.address)
 	args := []string{
 		terminalOption,
 		"-F", "none",
 		"-i", guest + ".key",
-		"-l", me.Username,
+		"-l", s.account,
 		"-p", port,
 		"-o", "BatchMode=yes",
 		"-o", "IdentitiesOnly=yes",
@@ -115,5 +113,5 @@ func (s sshServer) through(l link) sshServer {
 		go l.carry(server, func(data []byte) { client.Write(data) })
 		l.upward().carry(client, func(data []byte) { server.Write(data) })
 	}()
-	return sshServer{s.user, listener.Addr().String()}
+	return sshServer{s.user, s.account, listener.Addr().String()}
 }

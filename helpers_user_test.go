@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	account "os/user"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,8 +33,24 @@ type user struct {
 
 func newUser(t testing.TB, env ...string) *user {
 	home := t.TempDir()
-	defaults := []string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}
+	defaults := []string{
+		"HOME=" + home,
+		"TERM=xterm-256color",
+		"PATH=" + os.Getenv("PATH"),
+		"SHELL=/bin/sh", // or tmux takes the account's, which may be nologin
+	}
 	return &user{t: t, home: home, env: append(defaults, env...)}
+}
+
+// needAccount returns the name of the tester's account, or skips the test. A
+// container can run under a bare number, which OpenSSH and screen refuse.
+func needAccount(t testing.TB) string {
+	t.Helper()
+	me, err := account.LookupId(decimal(os.Getuid()))
+	if err != nil {
+		t.Skip("this user has no account:", err)
+	}
+	return me.Username
 }
 
 // state gives the path of a file in the user's state folder.
