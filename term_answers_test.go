@@ -31,7 +31,7 @@ func startTmux(u *user) resizer {
 // startScreen runs it on a terminal of the test's, whose size its window follows.
 func startScreen(u *user) resizer {
 	needAccount(u.t)
-	u.env = append(u.env, "SCREENDIR="+u.home+"/sockets")
+	u.env = append(u.env, "SCREENDIR=sockets") // a whole path may be too long for a socket
 	screen := u.command(need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", lendTTY)
 	outer := onPTY(u.t, screen)
 	u.t.Cleanup(func() { u.command("screen", "-X", "quit").Run() })

@@ -22,7 +22,8 @@ func openPane(t *testing.T) pane {
 
 func (p pane) tmux(args ...string) string {
 	p.t.Helper()
-	cmd := p.command("tmux", "-f", "/dev/null", "-S", p.home+"/socket")
+	const socket = "socket" // in the home, whose whole path may be too long for one
+	cmd := p.command("tmux", "-f", "/dev/null", "-S", socket)
 	cmd.Args = append(cmd.Args, args...)
 	got := pipeThrough(p.t, cmd, "")
 	if got.status != 0 {
