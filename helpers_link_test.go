@@ -30,8 +30,8 @@ func (l link) upward() link {
 	return up
 }
 
-// sent returns when the last of some bytes has gone, if the first can go at a given time.
-func (l link) sent(bytes int, start time.Time) time.Time {
+// sendingEnds returns when the last of some bytes has gone, if the first can go at start.
+func (l link) sendingEnds(bytes int, start time.Time) time.Time {
 	const bitsPerByte = 10 // with a start bit and a stop bit
 	var duration time.Duration
 	if l.bitsPerSecond > 0 {
@@ -71,7 +71,7 @@ type wire struct {
 }
 
 func (w *wire) send(data []byte, now time.Time) packet {
-	w.freeAt = w.sent(len(data), later(now, w.freeAt))
+	w.freeAt = w.sendingEnds(len(data), later(now, w.freeAt))
 	return packet{slices.Clone(data), w.freeAt.Add(w.roundTrip / 2)}
 }
 

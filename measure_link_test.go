@@ -14,13 +14,15 @@ import (
 const (
 	playBeforeStall = 2 * time.Second
 	playAfterStall  = 5 * time.Second
+
+	autoplay = 0 // in place of a number of keys a second; it runs at top speed
 )
 
 // A linkRow is one way to play on one link.
 type linkRow struct {
 	name        string
 	link        link
-	keysASecond int // zero for autoplay at top speed
+	keysASecond int
 	playFor     time.Duration
 	stallFor    time.Duration
 	mute        bool
@@ -49,9 +51,11 @@ func linkRows() []linkRow {
 		{name: "Quick, then 9,600 bit/s", link: thenSlow},
 		{name: "Quick, then 9,600 bit/s, 300 ms round trip", link: farThenSlow},
 	} {
-		for _, row.stallFor = range []time.Duration{10 * seconds, 40 * seconds} {
-			for _, row.keysASecond = range []int{0, 8} {
-				row.playFor = playBeforeStall + row.stallFor + playAfterStall
+		for _, stall := range []time.Duration{10 * seconds, 40 * seconds} {
+			for _, keysASecond := range []int{autoplay, 8} {
+				row.keysASecond = keysASecond
+				row.stallFor = stall
+				row.playFor = playBeforeStall + stall + playAfterStall
 				rows = append(rows, row)
 			}
 		}
@@ -64,7 +68,7 @@ func (r linkRow) String() string {
 	if r.stallFor > 0 {
 		stall = fmt.Sprintf("%.0f s", r.stallFor.Seconds())
 	}
-	if r.keysASecond > 0 {
+	if r.keysASecond != autoplay {
 		keys = fmt.Sprint(r.keysASecond, " a second")
 	}
 	return strings.Join([]string{r.name, stall, keys}, " | ")
@@ -89,14 +93,14 @@ func (r linkRow) lag(p *pty) time.Duration {
 		start := time.Now().Add(playBeforeStall)
 		r.link.stall.Store(&stallPeriod{start, start.Add(r.stallFor)})
 	}
-	if r.keysASecond > 0 {
+	if r.keysASecond != autoplay {
 		p.typeEvery(time.Second/time.Duration(r.keysASecond), moves)
 	} else {
 		p.send("p++++").typeEvery(r.playFor, "p")
 	}
 	lastKey := time.Now()
 	lag := p.awaitSilence().Sub(lastKey)
-	if r.keysASecond > 0 {
+	if r.keysASecond != autoplay {
 		wantEqual(p.t, r.String(), boardIn(p.text()), played(seed42, moves).board)
 	}
 	return lag
