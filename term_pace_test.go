@@ -72,6 +72,25 @@ func TestPacingRule(t *testing.T) {
 	}
 }
 
+// The numbers come round again within a stall of some hours.
+func TestAStallThatUsesUpTheNumbersStillDrains(t *testing.T) {
+	p := pacer{blind: true, columns: 80}
+	now := time.UnixMilli(0)
+	p.appendQuery(nil, now)
+	p.answered(1, now)
+	var numbers []int
+	for range queryNumbers + 4 {
+		now = now.Add(p.hold(now))
+		p.appendQuery(nil, now)
+		numbers = append(numbers, p.lastNumber)
+	}
+	for i, number := range numbers {
+		wantEqual(t, fmt.Sprint("held after ", i, " answers"), p.hold(now) > 0, true)
+		p.answered(number, now)
+	}
+	wantEqual(t, "held after the last answer", p.hold(now), 0)
+}
+
 func TestQueryNumbersStayWithinTheWindow(t *testing.T) {
 	for columns, highest := range map[int]int{80: 16, 16: 16, 15: 15, 1: 1} {
 		var steps []string
