@@ -1,9 +1,9 @@
 // 2048 is the sliding-tile game for the terminal, a port of chenxin's C program.
 //
-// Bytes become keys (input.go), keys change a game (play_game.go, game.go,
-// board.go), and the game becomes a frame (render.go) that goes out in one
-// write (term.go). A game is its rules, its seed and its keys, so a save, a
-// replay and a trace are all that one thing (save_format.go).
+// Bytes become keys (input_decoder.go). Keys change a game (play_game.go, game.go,
+// board.go). The game becomes a frame (render.go), which goes out in one write
+// (play.go). A game is its rules, its seed and its keys, so a save, a replay and a
+// trace are all that one thing (save_format.go).
 //
 // docs/development.md has a map of the files. The man page, 2048.6, is the
 // reference for options and keys.
