@@ -44,12 +44,12 @@ func optionSpecs() []optionSpec {
 		{"--board", "CELLS", 0, modesWithSetup, "start from 16 cells, row by row; 0 or . is empty"},
 		{"--save", "FILE", 0, modePlay, "keep the game in FILE"},
 		{"--no-save", "", 0, modePlay, "read and write no files"},
-		{"--effort", "N", 0, modePlay | modeBench, "solver work per move, " + efforts},
+		{"--effort", "N", 0, modePlay | modeBench, "strength of hints and autoplay, " + efforts},
 		{"--diff", "", 0, modesWithScreen, "send only what changed, for slow links"},
 		{"--vi", "", 0, modesWithScreen | modeTrace, "hjkl in place of ijkl"},
 		{"--lang", langChoices, 0, modesWithScreen | modeScores, langHelp},
 		{"--color", "WHEN", 0, modesWithScreen, defaultFirst(colorChoices)},
-		{"--compat", "", modeCompat, modeCompat, "be the C original, byte for byte"},
+		{"--compat", "", modeCompat, modeCompat, "play as chenxin's C program does, byte for byte"},
 		{"--trace", "", modeTrace, modeTrace | modeReplayTrace, "no screen: print a line for each move"},
 		{"--replay", "FILE", modeReplay, modeReplay | modeReplayTrace, "watch a game file; with --trace, print it"},
 		{"--scores", "", modeScores, modeScores, "print the best games"},
@@ -81,11 +81,11 @@ func helpText() string {
 		text += "  " + padRight(spec.name+" "+spec.placeholder, 16) + spec.help + "\n"
 	}
 	return text + `
-Each rule set has its own saved game, which resumes. A game from --seed or
---board is kept only with --save, and does not enter the scores.
+Each rule set has its own saved game, which resumes. A game from --seed,
+--board or --save does not enter the scores, and is kept only with --save.
 
 Keys: arrows, wasd or ijkl move; u undo; n new game; t scores; q quit;
-? hint; p autoplay, + faster, - slower. Hints and undo are free, but points
-made after autoplay do not enter the scores. More in: man 6 2048
+? hint; p autoplay, + faster, - slower. Points made after autoplay do not enter
+the scores; hints and undo cost nothing. More in: man 6 2048
 `
 }
