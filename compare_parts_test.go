@@ -52,6 +52,7 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"moves the wrong way", stubEdit{"push(12 + n, -4)", "push(n, 4)"}, movesPart, "The move differs", "agree"},
 		{"leaves a gap at a merge", atStubMerge("if (stride == 1) used++;"), movesPart, "The move differs", "agree"},
 		{"halves the points", halvesPoints, pointsPart, "The points differ", "agree"},
+		{"scores the last merge alone", stubEdit{"total += 2", "total = 2"}, pointsPart, "The points differ", "agree"},
 		{"starts with points", stubEdit{"arr[16], total;", "arr[16], total = 10;"}, pointsPart, "before the first key", "agree"},
 		{"adds fours", addsFours, newTilesPart, "A new tile has another value", "agree"},
 		{"misses a tile", noTileAfterAMerge, newTilesPart, "A new tile is missing", "agree"},

@@ -107,7 +107,7 @@ func (r *referee) putOffNextGame(moved board, ours turnState) {
 	if r.c.movePlaces[r.after.place] {
 		return
 	}
-	if r.after.score < r.before.score {
+	if r.after.score == 0 && r.before.score > 0 {
 		r.after.score = ours.score
 		r.guessed = true
 	}
