@@ -33,7 +33,7 @@ const (
 	extraTile
 	wrongTileValue
 	wrongTileCell
-	shiftedTile // in another cell only because of earlier draws
+	shiftedTile // in another cell only because of other draws
 	missingWin
 	extraWin
 	winEndsGame

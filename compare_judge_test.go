@@ -227,16 +227,20 @@ func (r *referee) judgeNewTiles(base board, ours turnState) {
 	}
 }
 
-// drawsExplain reports whether the copy's new tiles may be in other cells only
-// because it took more or fewer random numbers before them.
+// drawsExplain reports whether each new tile is in a cell that one of the turn's
+// draws names. If so, the copy differs only in which of its draws it uses for cells.
 func (r *referee) drawsExplain(base board) bool {
-	count := countTiles(r.after.board) - countTiles(base)
-	inStep := streamAfter(r.random, r.before.draws)
-	if withNewTiles(base, count, &inStep) == r.after.board {
-		return true
+	var named [cells]bool
+	random := streamAfter(r.random, r.before.draws)
+	for range r.after.draws - r.before.draws {
+		named[random.next()%cells] = true
 	}
-	// The harness does not count the draws between one tile and the next.
-	return count > 1 && inStep.drawn != drawsInSeeding+r.after.draws
+	for cell, tile := range r.after.board {
+		if tile != base[cell] && !named[cell] {
+			return false
+		}
+	}
+	return true
 }
 
 func (r *referee) noteHalt() *finding {

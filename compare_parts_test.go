@@ -93,6 +93,11 @@ func TestCompareSeesPastFours(t *testing.T) {
 		r.wantOnce("A new tile has another value", "The points differ")
 		wantEqual(t, "findings with commands", len(r.shownFindings()), 2)
 	})
+	t.Run("the value is drawn before the cell", func(t *testing.T) {
+		edit := stubEdit{"int cell;", "int cell, is4 = rand() % 10 == 0;", "] = 2;", "] = 2 << is4;"}
+		r := compareStub(t, edit).wantParts("differ", newTilesPart)
+		r.wantOnce("A new tile has another value", "To see it in")
+	})
 	t.Run("a missing tile", func(t *testing.T) {
 		r := compareStub(t, slices.Concat(addsFours, noTileAfterAMerge), withEdgeSeeds)
 		r.wantParts("differ", newTilesPart)
