@@ -44,8 +44,7 @@ func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 		return c.runCopy(trial{seed: 1, keys: string([]byte{letter}), plant: plant}, nil)
 	}
 	const unboundByte = 0
-	idle := press(unboundByte)
-	ownMoves := c.movesOnKeyBoard()
+	clues := keyClues{idle: press(unboundByte), ownMoves: c.movesOnKeyBoard()}
 	learned := *portKeys
 	var timeInHalts time.Duration
 	for _, letter := range c.bytesTried {
@@ -60,16 +59,16 @@ func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 			timeInHalts += time.Since(start)
 		case run.turns[1].exits:
 			learned[letter] = meansQuit
-		case !callsOwnMove(run.turns[1], portKeys[letter], ownMoves):
-			learned[letter] = meaningOf(run.turns[1], idle)
+		default:
+			learned[letter] = clues.meaningOf(letter, run.turns[1])
 		}
 	}
 	return &learned, timeInHalts == 0
 }
 
 // movesOnKeyBoard returns what the copy's own move functions make of keyBoard, if it can.
-func (c *comparison) movesOnKeyBoard() map[direction]board {
-	moves := map[direction]board{}
+func (c *comparison) movesOnKeyBoard() map[keyMeaning]board {
+	moves := map[keyMeaning]board{}
 	if !c.has(callsMoves) {
 		return moves
 	}
@@ -78,40 +77,69 @@ func (c *comparison) movesOnKeyBoard() map[direction]board {
 		for i, tile := range keyBoard {
 			q.ranks[i] = uint8(rank(tile))
 		}
-		keep := func(_ proofQuestion, answer turnState) { moves[d] = answer.board }
+		keep := func(_ proofQuestion, answer turnState) { moves[keyMeaning(d)] = answer.board }
 		c.askInOneRun("buffered", []proofQuestion{q}, keep)
 	}
 	return moves
 }
 
-// callsOwnMove reports whether a turn did what the copy's function for a move
-// does. If so, the key is that move's, however wrongly the function moves.
-func callsOwnMove(turn copyTurn, m keyMeaning, ownMoves map[direction]board) bool {
-	d, isMove := m.direction()
-	moved, known := ownMoves[d]
-	return isMove && known && movedTo(turn, moved)
+// keyClues are what a key's turn on keyBoard is held against.
+type keyClues struct {
+	idle     copyRun // of a byte that does nothing
+	ownMoves map[keyMeaning]board
 }
 
-// meaningOf tells a key's meaning by where it took the tiles of keyBoard. The run
-// of a byte that does nothing shows where the main loop reads.
-func meaningOf(turn copyTurn, idle copyRun) keyMeaning {
+// meaningOf tells a key's meaning from its turn on keyBoard.
+func (clues keyClues) meaningOf(letter byte, turn copyTurn) keyMeaning {
+	unmoved := movedTo(turn, keyBoard)
+	if unmoved && clues.idle.tookAllKeys() {
+		switch idle := clues.idle.turns[1]; {
+		case turn.place != idle.place:
+			return meansOther // it waits at a prompt
+		case turn.printed == idle.printed:
+			return meansNothing
+		}
+	}
+	if m, found := clues.ownMoveMade(letter, turn); found {
+		return m
+	}
+	if d, found := directionOfTiles(turn.board); found {
+		return keyMeaning(d)
+	}
+	if unmoved {
+		return meansNothing
+	}
+	return meansOther
+}
+
+// ownMoveMade finds the copy's move function that did what the turn did. The key is
+// that move's, however wrongly the function moves. The port's meaning settles a tie.
+func (clues keyClues) ownMoveMade(letter byte, turn copyTurn) (m keyMeaning, found bool) {
+	var matches []keyMeaning
+	for move, moved := range clues.ownMoves {
+		if movedTo(turn, moved) {
+			matches = append(matches, move)
+		}
+	}
+	if len(matches) == 1 {
+		return matches[0], true
+	}
+	return portKeys[letter], slices.Contains(matches, portKeys[letter])
+}
+
+// directionOfTiles tells which way the tiles of keyBoard have gone, on the whole.
+func directionOfTiles(b board) (d direction, found bool) {
 	// These are twice the distances from the middle of the board, summed over the tiles.
 	rightward, downward := 0, 0
-	for cell, tile := range turn.board {
+	for cell, tile := range b {
 		if tile == keyTile {
 			rightward += 2*(cell%side) - (side - 1)
 			downward += 2*(cell/side) - (side - 1)
 		}
 	}
-	pulls := [directions]int{up: -downward, left: -rightward, down: downward, right: rightward}
-	if strongest := slices.Max(pulls[:]); strongest > 0 {
-		return keyMeaning(slices.Index(pulls[:], strongest))
-	}
-	atPrompt := idle.tookAllKeys() && turn.place != idle.turns[1].place
-	if atPrompt || !movedTo(turn, keyBoard) {
-		return meansOther
-	}
-	return meansNothing
+	pulls := []int{up: -downward, left: -rightward, down: downward, right: rightward}
+	strongest := slices.Max(pulls)
+	return direction(slices.Index(pulls, strongest)), strongest > 0
 }
 
 // keysFinding lists both programs' keys, and gives both one byte on which they differ.

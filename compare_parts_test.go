@@ -130,6 +130,11 @@ func TestCompareSeesPastWASD(t *testing.T) {
 		r.wantOnce("* up      w W   i I\n", "A new tile is missing")
 		wantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
 	})
+	t.Run("a move that does nothing", func(t *testing.T) {
+		edit := slices.Concat(usesWASD, stubEdit{"push(4 * n + 3, -1);", ";"})
+		r := compareStub(t, edit, withBytes("wasdijklWASDIJKL"))
+		r.wantOnce("* right   d D   l L\n", "The move differs").wantVerdict("Screen", "agree")
+	})
 	t.Run("all the rest", func(t *testing.T) {
 		edit := slices.Concat(usesWASD, addsFours, mergesTwice, halvesPoints, winsAt1024)
 		r := compareStub(t, append(edit, resetsTheScore...), withEveryByte)

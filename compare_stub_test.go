@@ -56,6 +56,10 @@ func withWholeProof(c *comparison) { c.topRank = rank(131072) }
 
 func withEveryByte(c *comparison) { c.bytesTried = everyByte }
 
+func withBytes(tried string) stubSetting {
+	return func(c *comparison) { c.bytesTried = []byte(tried) }
+}
+
 func withPTY(c *comparison) { c.usesPTY = true }
 
 func withEdgeSeeds(c *comparison) { c.seeds = edgeSeeds }
