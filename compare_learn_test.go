@@ -91,6 +91,9 @@ type keyClues struct {
 
 // meaningOf tells a key's meaning from its turn on keyBoard.
 func (clues keyClues) meaningOf(letter byte, turn copyTurn) keyMeaning {
+	if movesAfterDraw(turn) {
+		return meansOther
+	}
 	unmoved := movedTo(turn, keyBoard)
 	if unmoved && clues.idle.tookAllKeys() {
 		switch idle := clues.idle.turns[1]; {
@@ -110,6 +113,17 @@ func (clues keyClues) meaningOf(letter byte, turn copyTurn) keyMeaning {
 		return meansNothing
 	}
 	return meansOther
+}
+
+// movesAfterDraw reports whether a turn empties a cell after it has chosen a new tile.
+// That is a second move, as when a case lacks its break.
+func movesAfterDraw(turn copyTurn) bool {
+	for cell, tile := range turn.boardAtDraw {
+		if turn.drew && tile != 0 && turn.board[cell] == 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // ownMoveMade finds the copy's move function that did what the turn did. The key is

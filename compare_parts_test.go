@@ -47,6 +47,7 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"quits on q", withStubKey("case 'q': exit(0);"), keysPart, "* quit    q Q   (none)\n", "agree"},
 		{"has a help screen", withStubKey(`case 'h': puts("help"); getchar(); return 1;`), keysPart, "* other   h H   (none)\n", "agree"},
 		{"has a key that acts later", withStubKey("case 'x': if (total > 99) move_up_pre(); changed = 0; break;"), keysPart, "does nothing at first", "differ"},
+		{"lacks a break", stubEdit{"move_up_pre(); return 1;", "move_up_pre(); if (changed) drop_tile();"}, keysPart, "* other   i I      (none)\n", "agree"},
 		{"merges twice", mergesTwice, movesPart, "The move differs", "agree"},
 		{"leaves a column", stubEdit{"push(12 + n, -4)", "push(12 + n % 3, -4)"}, movesPart, "The move differs", "agree"},
 		{"moves the wrong way", stubEdit{"push(12 + n, -4)", "push(n, 4)"}, movesPart, "The move differs", "agree"},
