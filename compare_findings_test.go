@@ -119,11 +119,7 @@ func (c *comparison) place(f *finding, tr trial, n int, sameGame bool) *finding 
 	if n > 0 {
 		f.when = "after key " + decimal(n) + ", " + c.keys.nameOf(tr.keys[n-1])
 	}
-	if tr.isPlanted() {
-		f.when = "on a planted board, " + f.when
-	} else {
-		f.when = "on seed " + decimal(tr.seed) + ", " + f.when
-	}
+	f.when = "on " + tr.start() + ", " + f.when
 	if tr.onPTY {
 		f.when += ", on a pty"
 	}

@@ -69,9 +69,6 @@ func (r *referee) noteAgainst(ours turnState, kind findingKind, what string) {
 		}
 		return turnDetail(r.before.turnState, r.after.turnState, ours)
 	})
-	if f != nil && r.c.unseedable {
-		f.detail += "New tiles come by chance, so the command may put them elsewhere.\n"
-	}
 	if f != nil && r.after.printed == "" {
 		f.detail += "The C program draws no frame here, so the commands add a move.\n"
 		r.c.addMoveKey(f)

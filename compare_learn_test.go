@@ -21,24 +21,10 @@ var keyBoard = board{
 
 const keyTile = 8
 
-// compareKeys learns the copy's keys, which all later play uses, and notes any difference.
-func (c *comparison) compareKeys() {
+// learnKeys fills in the table of the copy's keys, which all later play uses.
+// A byte on which the copy halts keeps the port's meaning.
+func (c *comparison) learnKeys() {
 	c.say("Trying each byte as a key.")
-	table, complete := c.learnKeys()
-	c.keys = table
-	if complete {
-		c.markCompared(keysPart)
-	}
-	for _, letter := range everyByte {
-		if table[letter] != portKeys[letter] {
-			c.found.add(c.keysFinding(letter))
-			return
-		}
-	}
-}
-
-// learnKeys tries each byte. One on which the copy halts keeps the port's meaning.
-func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 	press := func(letter byte) copyRun {
 		plant := turnState{board: keyBoard}
 		return c.runCopy(trial{seed: 1, keys: string([]byte{letter}), plant: plant}, nil)
@@ -63,7 +49,10 @@ func (c *comparison) learnKeys() (table *keyTable, complete bool) {
 			learned[letter] = clues.meaningOf(letter, run.turns[1])
 		}
 	}
-	return &learned, timeInHalts == 0
+	c.keys = &learned
+	if timeInHalts == 0 {
+		c.markCompared(keysPart)
+	}
 }
 
 // movesOnKeyBoard returns what the copy's own move functions make of keyBoard, if it can.
@@ -156,11 +145,23 @@ func directionOfTiles(b board) (d direction, found bool) {
 	return direction(slices.Index(pulls, strongest)), strongest > 0
 }
 
+func (c *comparison) compareKeys() {
+	for _, letter := range everyByte {
+		if c.keys[letter] != portKeys[letter] {
+			c.found.add(c.keysFinding(letter))
+			return
+		}
+	}
+}
+
 // keysFinding lists both programs' keys, and gives both one byte on which they differ.
 func (c *comparison) keysFinding(letter byte) *finding {
 	tr := trial{seed: 1, keys: string([]byte{letter})}
 	if c.keys[letter] == meansQuit || c.keys[letter] == meansOther {
 		tr.keys += moveLetters[left : left+1] // to show that Go plays on
+	}
+	if c.unseedable {
+		tr.plant.board = keyBoard
 	}
 	f := &finding{kind: wrongKeys, what: "The keys differ", inC: &tr, inGo: &tr}
 	f.detail = keysDetail(c.keys)
@@ -176,7 +177,7 @@ func (c *comparison) keysFinding(letter byte) *finding {
 			ours = turnState{withNewTiles(moved.board, 1, &portGame.random), moved.score}
 		}
 	}
-	f.detail += fmt.Sprintf("This is what '%s' does on seed %d:\n", printable(tr.keys), tr.seed)
+	f.detail += fmt.Sprintf("This is what '%s' does on %s:\n", printable(tr.keys), tr.start())
 	f.detail += turnDetail(before, theirs, ours)
 	if before != (turnState{board: portGame.board}) {
 		f.inGo = nil

@@ -198,9 +198,13 @@ func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 			r.wantParts("not compared", newTilesPart).wantOnce("The harness cannot seed this copy")
 		})
 	}
+	unseedable := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", "lrand48() % 16"}
+	t.Run("other keys are shown on a planted board", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(unseedable, usesWASD), withBytes("wasdijkl"))
+		wantText(t, r.finding("The keys differ").text, "come by chance", " BOARD='")
+	})
 	t.Run("the other parts are judged", func(t *testing.T) {
-		edit := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", "lrand48() % 16"}
-		edit = slices.Concat(edit, halvesPoints, winsAt1024, resetsTheScore)
+		edit := slices.Concat(unseedable, halvesPoints, winsAt1024, resetsTheScore)
 		r := compareStub(t, edit, withEdgeSeeds)
 		r.wantVerdict("New tiles", "not compared")
 		r.wantVerdict("Moves", "agree")

@@ -41,6 +41,9 @@ func (c *comparison) report(f *finding) {
 	case f.inGo == nil:
 		c.say("The two games had parted earlier, so this is judged from the copy's own board.")
 	}
+	if c.unseedable {
+		c.say("New tiles come by chance, so the command may put them elsewhere.")
+	}
 	where := "each program"
 	if f.inGo == nil {
 		where = "the C program"

@@ -25,6 +25,14 @@ type trial struct {
 
 func (tr trial) isPlanted() bool { return tr.plant.board != board{} }
 
+// start names the game that the trial's keys are typed in.
+func (tr trial) start() string {
+	if tr.isPlanted() {
+		return "a planted board"
+	}
+	return "seed " + decimal(tr.seed)
+}
+
 // plantText is the value of $BOARD.
 func (tr trial) plantText() string {
 	return strings.Trim(fmt.Sprint(tr.plant.board), "[]") + "  " + decimal(tr.plant.score)

@@ -120,8 +120,9 @@ func (c *comparison) compare(source string) bool {
 	}
 	c.examine()
 	if c.canReadBoard {
-		c.compareKeys()
+		c.learnKeys()
 		c.checkSeeding()
+		c.compareKeys()
 		c.proveMoves()
 		c.proveGameOver()
 	}
