@@ -39,7 +39,7 @@ func (c *comparison) report(f *finding) {
 	case f.inC.isPlanted():
 		c.say("No game was found that repeats this, so BOARD plants the tiles and the score.")
 	case f.inGo == nil:
-		c.say("The two games had parted earlier, so this is judged from the copy's own board.")
+		c.say("The two games have parted, so this is judged from the copy's own board.")
 	}
 	if c.unseedable {
 		c.say("New tiles come by chance, so the command may put them elsewhere.")
