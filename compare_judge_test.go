@@ -1,6 +1,6 @@
 //go:build linux
 
-// Judging the rules of a run. Each turn is judged from the copy's own board
+// Judging a run. Each turn is judged from the copy's own board
 // before it, so one difference does not spoil all that follows.
 
 package main
@@ -247,4 +247,15 @@ func (r *referee) noteHalt() *finding {
 		}
 		return boardsDetail([]string{"Before"}, r.before.turnState)
 	})
+}
+
+// judge returns a run's first finding of each kind.
+func (c *comparison) judge(run copyRun) (found findings) {
+	if !c.canReadBoard {
+		found.add(c.judgeScreenAlone(run))
+		return found
+	}
+	r := c.judgeRules(run)
+	r.found.add(c.judgeScreen(run, r.views, r.partedAt))
+	return r.found
 }

@@ -13,17 +13,6 @@ import (
 	"time"
 )
 
-// judge returns a run's first finding of each kind.
-func (c *comparison) judge(run copyRun) (found findings) {
-	if !c.canReadBoard {
-		found.add(c.judgeScreenAlone(run))
-		return found
-	}
-	r := c.judgeRules(run)
-	r.found.add(c.judgeScreen(run, r.views, r.partedAt))
-	return r.found
-}
-
 // A playTally says how much play there has been.
 type playTally struct{ seeds, onPTY, frames, wins, gameOvers int }
 

@@ -5,7 +5,7 @@
  *
  * `make compare` also sets one of these:
  *   $HARNESS_REPORT  Report the game at each key, for compare_run_test.go.
- *   $HARNESS_PROOF   Answer the questions of compare_prove_test.go.
+ *   $HARNESS_PROOF   Answer the questions of compare_ask_test.go.
  *
  * Names begin with "harness", as they share one file with the copy's. */
 #define _DEFAULT_SOURCE 1
