@@ -9,7 +9,7 @@ import "slices"
 // examine runs the copy once, to see whether the harness gets its keys and its board.
 func (c *comparison) examine() {
 	run := c.runCopy(trial{seed: 1, keys: "j"}, nil)
-	if run.ownRandom {
+	if run.notGlibc {
 		c.say("This C library is not glibc, so the harness brings glibc's random numbers.")
 	}
 	c.canPlay = run.usedGetchar() || !run.readInput
@@ -32,7 +32,7 @@ func (c *comparison) examine() {
 
 // checkSeeding finds out whether the seed decides the copy's tiles.
 func (c *comparison) checkSeeding() {
-	tr := trial{seed: 1, keys: c.keys.from(portKeys, "ijklijkl")}
+	tr := trial{seed: 1, keys: c.keys.translateFrom(portKeys, "ijklijkl")}
 	first, second := c.runCopy(tr, nil), c.runCopy(tr, nil)
 	sameBoard := func(a, b copyTurn) bool { return a.board == b.board }
 	drew := slices.ContainsFunc(first.turns, func(turn copyTurn) bool { return turn.drew })

@@ -112,9 +112,9 @@ func (all *findings) countIn(part rulePart) (count int) {
 	return count
 }
 
-// place says that a run shows the finding at turn n. The Go program can show its
+// locate says that a run shows the finding at turn n. The Go program can show its
 // side only if the two were still playing the same game.
-func (c *comparison) place(f *finding, tr trial, n int, sameGame bool) *finding {
+func (c *comparison) locate(f *finding, tr trial, n int, sameGame bool) *finding {
 	f.when = "before the first key"
 	if n > 0 {
 		f.when = "after key " + decimal(n) + ", " + c.keys.nameOf(tr.keys[n-1])
@@ -135,9 +135,9 @@ func (c *comparison) place(f *finding, tr trial, n int, sameGame bool) *finding 
 // addMoveKey lengthens a finding's trials. A prompt or an exit shows only by
 // what becomes of the next key.
 func (c *comparison) addMoveKey(f *finding) {
-	key := c.keys.from(portKeys, moveLetters[left:left+1])
+	key := c.keys.translateFrom(portKeys, moveLetters[left:left+1])
 	f.inC.keys += key
 	if f.inGo != nil {
-		f.inGo.keys += portKeys.from(c.keys, key)
+		f.inGo.keys += portKeys.translateFrom(c.keys, key)
 	}
 }

@@ -57,7 +57,7 @@ func (r *referee) note(kind findingKind, what string, detail func() string) *fin
 		return nil
 	}
 	f := &finding{kind: kind, what: what, detail: detail(), before: r.before.turnState}
-	r.found[kind] = r.c.place(f, r.run.trial, r.n, r.partedAt == r.n)
+	r.found[kind] = r.c.locate(f, r.run.trial, r.n, r.partedAt == r.n)
 	return f
 }
 

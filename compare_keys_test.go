@@ -61,9 +61,9 @@ func (table *keyTable) keysFor(m keyMeaning) (letters []byte) {
 	return letters
 }
 
-// from translates keys of another table into this one. It leaves out a key
+// translateFrom turns keys of another table into this one's. It leaves out a key
 // whose meaning this table lacks.
-func (table *keyTable) from(other *keyTable, keys string) string {
+func (table *keyTable) translateFrom(other *keyTable, keys string) string {
 	var translated []byte
 	for _, letter := range []byte(keys) {
 		if meaning := other[letter]; table[letter] == meaning {
@@ -81,6 +81,6 @@ func (table *keyTable) nameOf(letter byte) string {
 
 // forPort translates a trial of the copy's for the Go program.
 func (c *comparison) forPort(tr trial) trial {
-	tr.keys = portKeys.from(c.keys, tr.keys)
+	tr.keys = portKeys.translateFrom(c.keys, tr.keys)
 	return tr
 }

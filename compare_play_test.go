@@ -65,7 +65,7 @@ func (c *comparison) playSeeds() (tally playTally) {
 
 // playSeed plays at random. A thorough game also goes for the win, which random play never reaches.
 func (c *comparison) playSeed(seed uint32, thorough bool) copyRun {
-	tr := trial{seed: seed, keys: c.keys.from(portKeys, mixedKeys(seed))}
+	tr := trial{seed: seed, keys: c.keys.translateFrom(portKeys, mixedKeys(seed))}
 	switch {
 	case thorough && c.canReadBoard:
 		return c.runCopy(tr, c.pilotToWins())

@@ -57,8 +57,8 @@ func (c *comparison) proveMoves() {
 	asked, finished := 0, false
 	wrong := map[findingKind]int{}
 	simplest := map[findingKind]wrongAnswer{}
-	for place := range int(directions) * side {
-		d, position := direction(place/side), place%side
+	for line := range int(directions) * side {
+		d, position := direction(line/side), line%side
 		judgeAnswer := func(q proofQuestion, theirs turnState) {
 			asked++
 			before := turnState{board: q.board()}

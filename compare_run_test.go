@@ -65,7 +65,7 @@ type copyRun struct {
 	halt      string // why it did not take all the keys, if it did not
 	readInput bool   // by any means
 	arrCells  int    // how many cells arr has, or 0 if there is no reading it
-	ownRandom bool   // the harness stands in for a C library that is not glibc
+	notGlibc  bool   // so the harness brings glibc's random numbers
 }
 
 // usedGetchar reports whether the program got as far as asking the harness for a key.
@@ -169,7 +169,7 @@ func (run *copyRun) addTurn(text string) {
 		return b
 	}
 	turn := copyTurn{printed: printed}
-	run.ownRandom = next() == 1
+	run.notGlibc = next() == 1
 	run.arrCells = next()
 	turn.exits = next() == 1
 	turn.place = readPlace{caller: next(), stackDepth: next()}

@@ -57,7 +57,7 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 			f := &finding{kind: wrongScreen, what: "The screen differs"}
 			f.detail = screenDetail(theirs, ours)
 			f.before = run.turns[max(0, n-1)].turnState
-			return c.place(f, run.trial, n, sameGame)
+			return c.locate(f, run.trial, n, sameGame)
 		}
 	}
 	return nil
@@ -76,9 +76,9 @@ func (c *comparison) judgeScreenAlone(run copyRun) *finding {
 	f := &finding{kind: copyHalts, what: "The C program " + run.halt}
 	n := len(run.turns)
 	if n == 0 || !run.turns[n-1].exits {
-		return c.place(f, run.trial, n, true)
+		return c.locate(f, run.trial, n, true)
 	}
 	f.kind = wrongScreen // an exit may be the copy's way to quit, which is no fault of its rules
-	c.addMoveKey(c.place(f, run.trial, n-1, true))
+	c.addMoveKey(c.locate(f, run.trial, n-1, true))
 	return f
 }

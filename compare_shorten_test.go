@@ -69,17 +69,17 @@ func (s *keySearch) try(tr trial) bool {
 	return true
 }
 
-// overSeeds tries the port's keys that keysFor gives for one seed after another.
+// overSeeds tries the port's keys that keysOn gives for one seed after another.
 // Once the example is short enough, it stops at the seed atLeast.
-func (s *keySearch) overSeeds(atLeast uint32, keysFor func(seed uint32, most int) string) {
+func (s *keySearch) overSeeds(atLeast uint32, keysOn func(seed uint32, most int) string) {
 	deadline := time.Now().Add(s.c.searchTime)
 	for seed := uint32(1); time.Now().Before(deadline); seed++ {
 		count := s.best.keyCount()
 		if count <= 1 || count <= shortEnoughKeys && seed > atLeast {
 			return
 		}
-		if keys := keysFor(seed, count-1); keys != "" {
-			s.try(trial{seed: seed, keys: s.c.keys.from(portKeys, keys)})
+		if keys := keysOn(seed, count-1); keys != "" {
+			s.try(trial{seed: seed, keys: s.c.keys.translateFrom(portKeys, keys)})
 		}
 	}
 }
@@ -167,7 +167,7 @@ func (s *keySearch) plantBoard() {
 	const mostPresses = 3 // a move, and an answer to each prompt
 	for presses := 1; presses <= mostPresses; presses++ {
 		for _, letter := range moveLetters {
-			tr.keys = s.c.keys.from(portKeys, strings.Repeat(string(letter), presses))
+			tr.keys = s.c.keys.translateFrom(portKeys, strings.Repeat(string(letter), presses))
 			s.try(tr)
 		}
 	}

@@ -31,13 +31,13 @@ static int harness_proving;
 /* Random numbers */
 
 #ifdef __GLIBC__
-enum { HARNESS_OWN_RANDOM = 0 };
+enum { HARNESS_NOT_GLIBC = 0 };
 #define harness_seed srand
 #define harness_next rand
 #else
 /* glibc's sequence, as in random.go: each number is the sum of those 3 and 31
  * places before it. */
-enum { HARNESS_OWN_RANDOM = 1, HARNESS_RING = 31 };
+enum { HARNESS_NOT_GLIBC = 1, HARNESS_RING = 31 };
 static unsigned harness_ring[HARNESS_RING], harness_front;
 
 static int harness_next(void) {
@@ -133,7 +133,7 @@ static void harness_report(int exiting, struct harness_place place) {
 	if (!getenv("HARNESS_REPORT")) return;
 	harness_state state = {0};
 	harness_read_state(state);
-	printf("\036harness(%d %d %d", HARNESS_OWN_RANDOM, harness_count_cells(), exiting);
+	printf("\036harness(%d %d %d", HARNESS_NOT_GLIBC, harness_count_cells(), exiting);
 	printf(" %d %d", place.caller, place.depth);
 	printf(" %d %d", harness_draws, harness_drew_this_turn);
 	for (int i = 0; i < HARNESS_STATE_SIZE; i++) printf(" %d", state[i]);
@@ -161,14 +161,14 @@ static int harness_getchar(void) {
 	if (harness_proving) exit(HARNESS_CANNOT_PROVE);
 	if (proof) harness_prove(__builtin_strcmp(proof, "buffered") == 0);
 
-	static char *first_frame;
-	char *frame = __builtin_frame_address(0);
+	static char *first_stack;
+	char *stack = __builtin_frame_address(0);
 	char *caller = __builtin_return_address(0);
-	if (!first_frame) {
-		first_frame = frame;
+	if (!first_stack) {
+		first_stack = stack;
 		harness_plant_board();
 	}
-	struct harness_place place = {caller - (char *)harness_getchar, first_frame - frame};
+	struct harness_place place = {caller - (char *)harness_getchar, first_stack - stack};
 	harness_report(0, place);
 
 	fflush(stdout); /* so that a crash loses no frame */
