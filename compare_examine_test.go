@@ -8,7 +8,7 @@ import "slices"
 
 // examine runs the copy once, to see whether the harness gets its keys and its board.
 func (c *comparison) examine() {
-	run := c.runCopy(trial{seed: 1, keys: "j"}, nil)
+	run := c.runCopy(trial{seed: 1, keys: anyMoveKey}, nil)
 	if run.notGlibc {
 		c.say("This C library is not glibc, so the harness brings glibc's random numbers.")
 	}
@@ -37,7 +37,9 @@ func (c *comparison) checkSeeding() {
 	sameBoard := func(a, b copyTurn) bool { return a.board == b.board }
 	drew := slices.ContainsFunc(first.turns, func(turn copyTurn) bool { return turn.drew })
 	dealt := first.usedGetchar() && countTiles(first.turns[0].board) > 0
-	if dealt && !drew || !slices.EqualFunc(first.turns, second.turns, sameBoard) {
+	dealtWithoutRand := dealt && !drew
+	repeats := slices.EqualFunc(first.turns, second.turns, sameBoard)
+	if dealtWithoutRand || !repeats {
 		c.unseedable = true
 		c.say("The harness cannot seed this copy: its tiles do not come from rand or random alone.")
 		c.whyUncompared[newTilesPart] = "the harness cannot seed the copy"

@@ -88,7 +88,17 @@ func (f *finding) clearerThan(other *finding) bool {
 	if f.keyCount() != other.keyCount() {
 		return f.keyCount() < other.keyCount()
 	}
-	return f.inGo != nil && other.inGo == nil || f.inC != nil && other.inC == nil
+	return f.commandCount() > other.commandCount()
+}
+
+func (f *finding) commandCount() int {
+	switch {
+	case f.inC == nil:
+		return 0
+	case f.inGo == nil:
+		return 1
+	}
+	return 2
 }
 
 // findings holds the clearest example of each kind, or nil.
@@ -135,7 +145,7 @@ func (c *comparison) locate(f *finding, tr trial, n int, sameGame bool) *finding
 // addMoveKey lengthens a finding's trials. A prompt or an exit shows only by
 // what becomes of the next key.
 func (c *comparison) addMoveKey(f *finding) {
-	key := c.keys.translateFrom(portKeys, moveLetters[left:left+1])
+	key := c.keys.translateFrom(portKeys, anyMoveKey)
 	f.inC.keys += key
 	if f.inGo != nil {
 		f.inGo.keys += portKeys.translateFrom(c.keys, key)

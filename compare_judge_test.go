@@ -15,7 +15,7 @@ type referee struct {
 
 	n             int // the turn being judged
 	before, after copyTurn
-	guessed       bool      // after is partly what Go has, as the copy's own is lost
+	guessed       bool      // putOffNextGame has filled in part of after
 	random        stream    // where Go would take its next number
 	largest       int       // of the tiles on earlier turns
 	prompt        prompt    // at which the copy waited on the turn before
@@ -32,12 +32,14 @@ func (c *comparison) judgeRules(run copyRun) *referee {
 		r.partedAt = -1 // the Go program has no such game
 	}
 	c.learnMovePlaces(run)
-	for r.n, r.after = range run.turns {
+	for n, turn := range run.turns {
+		r.n = n
+		r.after = turn
+		r.guessed = false
 		if r.after.exits {
 			r.judgeExit()
 			return r
 		}
-		r.guessed = false
 		redraws := r.judgeBoard()
 		r.judgePrompt(redraws)
 		r.before = r.after

@@ -43,6 +43,9 @@ var portKeys = func() *keyTable {
 	return &table
 }()
 
+// anyMoveKey is the port's key for when it does not matter which move is made.
+var anyMoveKey = string(moveLetters[left])
+
 // everyByte starts with the small letters, which are the easiest to read and to type.
 var everyByte = func() (all []byte) {
 	for n := range len(keyTable{}) {

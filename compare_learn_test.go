@@ -158,7 +158,7 @@ func (c *comparison) compareKeys() {
 func (c *comparison) keysFinding(letter byte) *finding {
 	tr := trial{seed: 1, keys: string([]byte{letter})}
 	if c.keys[letter] == meansQuit || c.keys[letter] == meansOther {
-		tr.keys += moveLetters[left : left+1] // to show that Go plays on
+		tr.keys += anyMoveKey // to show that Go plays on
 	}
 	if c.unseedable {
 		tr.plant.board = keyBoard
@@ -171,6 +171,7 @@ func (c *comparison) keysFinding(letter byte) *finding {
 	}
 	before, theirs := run.turns[0].turnState, run.turns[len(run.turns)-1].turnState
 	portGame := newGame(setup{rules: original, seed: tr.seed})
+	sameStart := before == turnState{board: portGame.board}
 	ours := before
 	for _, letter := range []byte(tr.keys) {
 		if moved := afterMove(ours, portKeys[letter]); moved != ours {
@@ -179,7 +180,7 @@ func (c *comparison) keysFinding(letter byte) *finding {
 	}
 	f.detail += fmt.Sprintf("This is what '%s' does on %s:\n", printable(tr.keys), tr.start())
 	f.detail += turnDetail(before, theirs, ours)
-	if before != (turnState{board: portGame.board}) {
+	if !sameStart {
 		f.inGo = nil
 	}
 	return f

@@ -44,10 +44,11 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 		var ours string
 		switch {
 		case sameGame && n == len(run.keys):
-			ours = portOutput
+			ours = portOutput // all the rest, so that a frame too many is seen
 		case view.unknown && !sameGame:
 			continue
 		case !view.redraws:
+			ours = ""
 		case sameGame:
 			ours, portOutput = cutCompatFrame(portOutput)
 		default:

@@ -75,7 +75,8 @@ func (s *keySearch) overSeeds(atLeast uint32, keysOn func(seed uint32, most int)
 	deadline := time.Now().Add(s.c.searchTime)
 	for seed := uint32(1); time.Now().Before(deadline); seed++ {
 		count := s.best.keyCount()
-		if count <= 1 || count <= shortEnoughKeys && seed > atLeast {
+		goodEnough := count <= shortEnoughKeys && seed > atLeast
+		if count <= 1 || goodEnough {
 			return
 		}
 		if keys := keysOn(seed, count-1); keys != "" {
