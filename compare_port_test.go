@@ -56,12 +56,12 @@ func withNewTiles(b board, count int, random *stream) board {
 }
 
 // drawsInSeeding is how many numbers newStream takes for itself.
-var drawsInSeeding = newStream(0).drawn
+var drawsInSeeding = newStream(0).draws
 
 // streamAfter winds a stream to where a program has taken so many numbers from it.
 func streamAfter(random stream, draws int) stream {
 	random.rewind(drawsInSeeding + draws)
-	for random.drawn < drawsInSeeding+draws {
+	for random.draws < drawsInSeeding+draws {
 		random.next()
 	}
 	return random

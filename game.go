@@ -13,7 +13,7 @@ const helpMark = '?'
 type step struct {
 	ranks [cells]uint8
 	score int32
-	drawn int32
+	draws int32
 	move  direction
 }
 
@@ -97,7 +97,7 @@ func (g *game) addTile() {
 
 // move plays d, and reports whether that changed the board.
 func (g *game) move(d direction) bool {
-	before := step{move: d, score: int32(g.score), drawn: int32(g.random.drawn)}
+	before := step{move: d, score: int32(g.score), draws: int32(g.random.draws)}
 	for cell, tile := range &g.board {
 		before.ranks[cell] = uint8(rank(tile))
 	}
@@ -127,7 +127,7 @@ func (g *game) undo() bool {
 	before := g.lastStep()
 	g.board = before.board()
 	g.score = int(before.score)
-	g.random.rewind(int(before.drawn))
+	g.random.rewind(int(before.draws))
 	g.history = g.history[:len(g.history)-1]
 	g.ownMoves = min(g.ownMoves, len(g.history))
 	g.keys = append(g.keys, byte(keyUndo))

@@ -11,7 +11,7 @@ const (
 type stream struct {
 	ring  [longLag]uint32 // the latest numbers
 	front int             // the slot of the oldest, which the next one replaces
-	drawn int
+	draws int
 }
 
 // newStream is srand(seed).
@@ -36,14 +36,14 @@ func (s *stream) next() int {
 	sum := s.ring[s.front] + s.recent()
 	s.ring[s.front] = sum
 	s.front = (s.front + 1) % longLag
-	s.drawn++
+	s.draws++
 	return int(sum >> 1)
 }
 
 // rewind takes back draws until only the given number have been made.
-func (s *stream) rewind(drawn int) {
-	for s.drawn > drawn {
-		s.drawn--
+func (s *stream) rewind(draws int) {
+	for s.draws > draws {
+		s.draws--
 		s.front = (s.front + longLag - 1) % longLag
 		s.ring[s.front] -= s.recent()
 	}
