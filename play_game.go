@@ -267,7 +267,11 @@ func (s *session) view() view {
 // drawn notes the move at which the win is first shown. Frames may be skipped, so
 // that can be later than the winning move.
 func (s *session) drawn() {
+	moves := len(s.game.history)
+	if s.winShownAt <= moves {
+		return // there is no win waiting to be shown
+	}
 	if v := s.view(); v.status() == statusWin && v.scores == nil {
-		s.winShownAt = min(s.winShownAt, len(s.game.history))
+		s.winShownAt = moves
 	}
 }
