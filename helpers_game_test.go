@@ -128,3 +128,13 @@ func movesOf42(n int) string {
 
 // wholeGame is more moves than random play ever lasts for.
 const wholeGame = 1_000_000
+
+// withSolverMoves lets the solver make n more moves, and returns all the game's keys.
+func withSolverMoves(g *game, n int) string {
+	s := newSolver(testTables(), 1)
+	for range n {
+		d, _ := s.bestMove(g.board, g.rules.fourPercent)
+		g.move(d)
+	}
+	return string(g.keys)
+}

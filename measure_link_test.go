@@ -74,21 +74,10 @@ func (r linkRow) String() string {
 	return strings.Join([]string{r.name, stall, keys}, " | ")
 }
 
-// goodMoves are the solver's for seed 42, as random ones would soon end the game.
-func goodMoves(n int) string {
-	var keys []byte
-	s, g := newSolver(testTables(), 1), newGame(seed42)
-	for range n {
-		d, _ := s.bestMove(g.board, g.rules.fourPercent)
-		g.press(d.key())
-		keys = append(keys, byte(d.key()))
-	}
-	return string(keys)
-}
-
 // lag plays the row, and returns the time from the last key to the last byte.
 func (r linkRow) lag(p *pty) time.Duration {
-	moves := goodMoves(r.keysASecond * int(r.playFor.Seconds()))
+	// Random moves would soon end the game.
+	moves := withSolverMoves(newGame(seed42), r.keysASecond*int(r.playFor.Seconds()))
 	if r.stallFor > 0 {
 		start := time.Now().Add(playBeforeStall)
 		r.link.stall.Store(&stallPeriod{start, start.Add(r.stallFor)})

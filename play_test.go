@@ -4,7 +4,6 @@ package main
 
 import (
 	"fmt"
-	"math/rand"
 	"strings"
 	"testing"
 	"time"
@@ -30,7 +29,7 @@ func TestOnlyTheFullScreenOverSSHAsks(t *testing.T) {
 }
 
 func TestASlowLinkSkipsFramesAndEndsOnTheTrueBoard(t *testing.T) {
-	keys := playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", 40)
+	keys := movesOf42(40)
 	p := openPTY(t, 80, 24).overLink(link{bitsPerSecond: 19200}).see("q quit")
 	p.typeEvery(10*time.Millisecond, keys).seeBoard(played(seed42, keys))
 	if frames := p.queries(); frames > len(keys)/2 {
@@ -46,7 +45,7 @@ func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {
 	t.Parallel()
 	start := setup{original, 1, board{2, 4, 8, 16, 32, 64, 128, 256, 512, 4, 8, 0, 2, 0, 16, 0}}
 	u := newUser(t, overSSH)
-	writeFile(t, u.state("original.game"), string(formatGame(newGame(start))))
+	u.plantSetup(start)
 	slow := link{bitsPerSecond: 9600, roundTrip: 300 * time.Millisecond}
 	p := openPTY(t, 80, 24).launch(u.command(binary)).watch(slow).see("q quit")
 	p.typeEvery(100*time.Millisecond, "jklijk").seeBoard(played(start, "jklijk"))

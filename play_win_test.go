@@ -11,14 +11,7 @@ import (
 var aboutToWin = setup{rules: original, start: board{1024, 1024}}
 
 // winningKeys win at once, and go on for thirty moves.
-func winningKeys() string {
-	g, s := played(aboutToWin, "j"), newSolver(testTables(), 1)
-	for range 30 {
-		d, _ := s.bestMove(g.board, 0)
-		g.move(d)
-	}
-	return string(g.keys)
-}
+func winningKeys() string { return withSolverMoves(played(aboutToWin, "j"), 30) }
 
 func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
 	keys := winningKeys()
