@@ -1,3 +1,5 @@
+// The board and its one operation, a move: slide, merge, slide.
+
 package main
 
 import (

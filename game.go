@@ -1,35 +1,54 @@
+// A game: its rules, what it starts from, its moves and undos, and its result. It
+// does no input or output.
+
 package main
 
-import "slices"
+import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// The rules say how a game starts, which tiles come, and what scores.
+type rules struct {
+	name        string
+	startTiles  int
+	fourPercent int  // the odds that a new tile is a 4
+	scoresSum   bool // the score is the sum of the board, not of the merges
+}
+
+// ruleSets starts with the default.
+var ruleSets = [...]rules{
+	{name: "original", startTiles: 2},
+	{name: "standard", startTiles: 2, fourPercent: 10},
+	{name: "even", startTiles: 2, fourPercent: 50},
+	{name: "sum", startTiles: 1, fourPercent: 50, scoresSum: true},
+}
+
+func ruleNames() (names []string) {
+	for _, r := range ruleSets {
+		names = append(names, r.name)
+	}
+	return names
+}
+
+// A setup is all that a game is before its first key.
+type setup struct {
+	rules rules
+	seed  uint32
+	start board // all empty when the seed deals the first tiles
+}
+
+// dealt reports whether the first tiles come from the seed.
+func (s setup) dealt() bool { return s.start == board{} }
 
 const winningTile = 2048
 
 // helpMark stands among a game's keys where autoplay first moved. In the files of
 // release 1.0 it may also stand for a hint, and ends scoring just the same.
 const helpMark = '?'
-
-// A step is a move and the position before it, kept small because a game can
-// have over 100,000 of them.
-type step struct {
-	ranks [cells]uint8
-	score int32
-	draws int32
-	move  direction
-}
-
-// board is the board before the move.
-func (s *step) board() (b board) {
-	for cell, r := range &s.ranks {
-		b[cell] = tileOfRank(int(r))
-	}
-	return b
-}
-
-// A result is what the scores say of a game.
-type result struct{ score, largest, moves, undos int }
-
-// counts reports whether a result is worth a place in the scores.
-func (r result) counts() bool { return r.moves > 0 && r.score > 0 }
 
 // A game is a setup and what has been played on it.
 type game struct {
@@ -46,6 +65,23 @@ type game struct {
 	helped   bool   // autoplay has moved; a hint is no help in this sense
 	atHelp   result // as it stood before that
 	ownMoves int    // how much of history is from before that too
+}
+
+// A step is a move and the position before it, kept small because a game can
+// have over 100,000 of them.
+type step struct {
+	ranks [cells]uint8
+	score int32
+	draws int32
+	move  direction
+}
+
+// board is the board before the move.
+func (s *step) board() (b board) {
+	for cell, r := range &s.ranks {
+		b[cell] = tileOfRank(int(r))
+	}
+	return b
 }
 
 func newGame(s setup) *game {
@@ -143,16 +179,11 @@ func (g *game) press(k key) bool {
 	return k == keyUndo && g.undo()
 }
 
-// markHelped freezes the result: what the solver adds is not the player's.
-func (g *game) markHelped() {
-	if g.helped {
-		return
-	}
-	g.atHelp = g.result()
-	g.ownMoves = len(g.history)
-	g.helped = true
-	g.keys = append(g.keys, helpMark)
-}
+// A result is what the scores say of a game.
+type result struct{ score, largest, moves, undos int }
+
+// counts reports whether a result is worth a place in the scores.
+func (r result) counts() bool { return r.moves > 0 && r.score > 0 }
 
 // result is the game as it stands, unless it was helped or once ended higher.
 func (g *game) result() result {
@@ -165,6 +196,17 @@ func (g *game) result() result {
 	}
 	r.undos = g.undos
 	return r
+}
+
+// markHelped freezes the result: what the solver adds is not the player's.
+func (g *game) markHelped() {
+	if g.helped {
+		return
+	}
+	g.atHelp = g.result()
+	g.ownMoves = len(g.history)
+	g.helped = true
+	g.keys = append(g.keys, helpMark)
 }
 
 // keysPlayed counts the moves, undone or not, and the undos.
@@ -196,3 +238,88 @@ func (g *game) winningMove() int {
 func (g *game) justWon() bool {
 	return len(g.history) > 0 && g.winningMove() == len(g.history)
 }
+
+// A mark says what the last move did to a tile.
+type mark uint8
+
+const (
+	unmarked mark = iota
+	markNew
+	markMerged
+)
+
+// marksOf works the marks out by making the last move again. So they need no
+// memory, and are right after an undo, in a resumed game and in a replay.
+func marksOf(g *game) (marks [cells]mark) {
+	if len(g.history) == 0 {
+		return marks
+	}
+	last := g.lastStep()
+	b := last.board()
+	b.slide(last.move)
+	beforeMerge := b
+	b.merge(last.move)
+	for cell := range b {
+		if b[cell] > beforeMerge[cell] {
+			b[cell] = -b[cell] // negated, to be found again after the second slide
+		}
+	}
+	b.slide(last.move)
+	for cell, tile := range b {
+		switch {
+		case tile < 0:
+			marks[cell] = markMerged
+		case tile != g.board[cell]:
+			marks[cell] = markNew
+		}
+	}
+	return marks
+}
+
+func parseRules(word string) (rules, error) {
+	for _, r := range ruleSets {
+		if strings.EqualFold(word, r.name) {
+			return r, nil
+		}
+	}
+	return rules{}, notOneOf(word, ruleNames())
+}
+
+// parseBoard takes the cells as people copy them from programs and tables.
+func parseBoard(text string) (board, error) {
+	var tiles []int
+	for _, word := range strings.FieldsFunc(text, separatesCells) {
+		tile, err := parseCell(word)
+		if err != nil {
+			return board{}, err
+		}
+		tiles = append(tiles, tile)
+	}
+	switch {
+	case len(tiles) != cells:
+		return board{}, errors.New("needs 16 cells, not " + decimal(len(tiles)))
+	case board(tiles) == board{}:
+		return board{}, errors.New("needs at least one tile")
+	}
+	return board(tiles), nil
+}
+
+func separatesCells(r rune) bool {
+	return unicode.IsSpace(r) || strings.ContainsRune(",;/|[]{}()，；、｜", r)
+}
+
+func parseCell(word string) (tile int, err error) {
+	const largestTile = 131072
+	if word == "." || word == "_" {
+		return 0, nil
+	}
+	number, err := parseNumber(word, 0, largestTile)
+	tile = int(number)
+	if err != nil || tile != tileOfRank(rank(tile)) {
+		allowed := "0, . or a power of two from 2 to " + decimal(largestTile)
+		return 0, errors.New(quote(word) + " is not " + allowed)
+	}
+	return tile, nil
+}
+
+func parseSeed(word string) (uint32, error) { return parseNumber(word, 0, math.MaxUint32) }

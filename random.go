@@ -1,3 +1,5 @@
+// The C library's random numbers, so that a seed gives the C program's tiles.
+
 package main
 
 // Each of glibc's random numbers is the sum of those this many places before it.
