@@ -1,9 +1,14 @@
+// Text: fitting it into a terminal's columns, and reading and quoting the words of
+// files and arguments.
+
 package main
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // decimal is strconv.Itoa, but short enough to be inlined with its result on
@@ -49,7 +54,8 @@ func padding(s string, width int) string {
 	return strings.Repeat(" ", max(0, width-textWidth(s)))
 }
 
-func padLeft(s string, width int) string  { return padding(s, width) + s }
+func padLeft(s string, width int) string { return padding(s, width) + s }
+
 func padRight(s string, width int) string { return s + padding(s, width) }
 
 // cutLine splits off as much of s as fits in width, at a space if there is one.
@@ -71,4 +77,51 @@ func cutLine(s string, width int) (line, rest string) {
 		}
 	}
 	return s, ""
+}
+
+func parseNumber(word string, least, most uint32) (uint32, error) {
+	n, err := strconv.ParseUint(word, 10, 32)
+	if err != nil || uint32(n) < least || uint32(n) > most {
+		allowed := "a number from " + decimal(least) + " to " + decimal(most)
+		return 0, errors.New(quote(word) + " is not " + allowed)
+	}
+	return uint32(n), nil
+}
+
+// oneOf lists two or more choices: "a, b or c".
+func oneOf(choices []string) string {
+	last := len(choices) - 1
+	return strings.Join(choices[:last], ", ") + " or " + choices[last]
+}
+
+func notOneOf(word string, choices []string) error {
+	return errors.New(quote(word) + " is not " + oneOf(choices))
+}
+
+// quote shows a word from a file or an argument, cut short if it is long.
+func quote(word string) string {
+	const widest = 40
+	word = printable(word)
+	if line, rest := cutLine(word, widest); rest != "" {
+		word = line + "..."
+	}
+	return `"` + word + `"`
+}
+
+// printable spells out each byte that a terminal might take for a command.
+func printable(s string) string {
+	const hex = "0123456789abcdef"
+	var out []byte
+	for len(s) > 0 {
+		r, size := utf8.DecodeRuneInString(s)
+		if r != utf8.RuneError && strconv.IsPrint(r) {
+			out = append(out, s[:size]...)
+		} else {
+			for _, c := range []byte(s[:size]) {
+				out = append(out, '\\', 'x', hex[c>>4], hex[c&15])
+			}
+		}
+		s = s[size:]
+	}
+	return string(out)
 }
