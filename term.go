@@ -64,6 +64,8 @@ func (t *terminal) end(err error) {
 	t.restartOutput() // or a Ctrl-S would hold up the way out
 }
 
+func (t *terminal) isOpen() bool { return t.ended == nil }
+
 func (t *terminal) write(data []byte) { t.end(output(data)) }
 
 // enter saves the terminal's settings, and takes control of it.
@@ -199,7 +201,7 @@ func (t *terminal) read() {
 	}
 }
 
-// readByte is getchar. It gives zero if the terminal ends before a byte comes.
+// readByte gives zero if the terminal ends before a byte comes.
 func (t *terminal) readByte() byte {
 	for len(t.unread) == 0 {
 		if t.ended != nil {
@@ -209,6 +211,16 @@ func (t *terminal) readByte() byte {
 	}
 	c := t.unread[0]
 	t.unread = t.unread[1:]
+	return c
+}
+
+// getchar is readByte as the C program has it, to which a Ctrl-Z that suspends is no byte.
+func (t *terminal) getchar() byte {
+	c := t.readByte()
+	for t.suspendsAt(key(c)) {
+		t.handleControlKey(ctrlZ)
+		c = t.readByte()
+	}
 	return c
 }
 

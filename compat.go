@@ -1,6 +1,10 @@
+// --compat: the C program's main loop and its screen, byte for byte.
+
 package main
 
-import "unicode"
+import (
+	"unicode"
+)
 
 // The C program's screen text, by chenxin.
 const (
@@ -17,50 +21,47 @@ const (
 	compatOver  = "game over!\n请按任意键重新开始！\n"
 )
 
+// A console is all that the C program asks of a terminal.
+type console interface {
+	write(data []byte)
+	getchar() byte
+	isOpen() bool // the program may go on
+}
+
 // compat is the C program's loop. As there, the score, the largest tile and
 // the random stream carry over from one game to the next.
-func compat(t *terminal, seed uint32) {
+func compat(c console, seed uint32) {
 	g := newGame(setup{rules: ruleSets[0], seed: seed})
 	largest := 0
-	for t.ended == nil {
+	for c.isOpen() {
 		frame := []byte(compatClear)
 		if largest < winningTile && g.board.largest() == winningTile {
-			t.write(append(frame, compatWin...))
-			getchar(t)
-			if t.ended != nil {
+			c.write(append(frame, compatWin...))
+			c.getchar()
+			if !c.isOpen() {
 				return
 			}
 			frame = nil // the board follows the prompt, with no second clear
 		}
 		largest = max(largest, g.board.largest())
-		t.write(appendCompatFrame(frame, g, largest))
+		c.write(appendCompatFrame(frame, g, largest))
 		if g.board.dead() {
-			t.write([]byte(compatOver))
-			getchar(t)
+			c.write([]byte(compatOver))
+			c.getchar()
 			g.deal()
-		} else if d, ok := readDirection(t); ok {
+		} else if d, ok := readDirection(c); ok {
 			g.move(d)
 		}
 	}
 }
 
-// readDirection skips all but i, j, k and l, in either case. It fails when the terminal ends.
-func readDirection(t *terminal) (d direction, ok bool) {
-	for !ok && t.ended == nil {
-		letter := unicode.ToLower(rune(getchar(t)))
+// readDirection skips all but i, j, k and l, in either case. It fails when the console closes.
+func readDirection(c console) (d direction, ok bool) {
+	for !ok && c.isOpen() {
+		letter := unicode.ToLower(rune(c.getchar()))
 		d, ok = key(letter).direction()
 	}
 	return d, ok
-}
-
-// getchar never gives a Ctrl-Z that suspends, as the C program's does not.
-func getchar(t *terminal) byte {
-	c := t.readByte()
-	for t.suspendsAt(key(c)) {
-		t.handleControlKey(ctrlZ)
-		c = t.readByte()
-	}
-	return c
 }
 
 func appendCompatFrame(out []byte, g *game, largest int) []byte {
