@@ -3,6 +3,8 @@ package main
 import (
 	"fmt"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // pushRow is the rule of 2048 as a player would state it, with no passes.
@@ -76,8 +78,8 @@ func TestKnownRows(t *testing.T) {
 		b := c.from
 		points, _ := b.move(c.d)
 		move := fmt.Sprintf("%v toward %c", c.from, c.d.key())
-		wantEqual(t, move, b, c.want)
-		wantEqual(t, "the points for "+move, points, c.points)
+		WantEqual(t, move, b, c.want)
+		WantEqual(t, "the points for "+move, points, c.points)
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestPlaysInAnEmptyChroot(t *testing.T) {
@@ -21,7 +23,7 @@ func TestPlaysInAnEmptyChroot(t *testing.T) {
 		t.Skip("chroot needs root")
 	}
 	u := newUser(t)
-	check(t, os.WriteFile(u.home+"/2048", []byte(readFile(t, binary)), 0o755))
+	Check(t, os.WriteFile(u.home+"/2048", []byte(ReadFile(t, binary)), 0o755))
 	cmd := u.command("/2048", "--seed", "42")
 	cmd.Dir = "/"
 	cmd.Env = []string{}
@@ -50,7 +52,7 @@ func TestTheReleaseBuildPlaysOnATerminal(t *testing.T) {
 }
 
 func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
-	keys := randomKeys(rand.New(rand.NewSource(1)), "ijklijklu", 2000)
+	keys := RandomKeys(rand.New(rand.NewSource(1)), "ijklijklu", 2000)
 	for _, arch := range []string{"arm64", "386", "arm", "riscv64"} {
 		t.Run(arch, func(t *testing.T) {
 			u := newUser(t)
@@ -66,7 +68,7 @@ func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
 				if got.status != 0 {
 					t.Errorf("%s: status %d: %s", line, got.status, got.stderr)
 				}
-				wantEqual(t, line, got.stdout, u.pipe(keys, args...).stdout)
+				WantEqual(t, line, got.stdout, u.pipe(keys, args...).stdout)
 			}
 		})
 	}
@@ -75,7 +77,7 @@ func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
 // emulatedBuild returns the command that runs the release build for a processor.
 func emulatedBuild(u *user, arch string) []string {
 	qemuNames := map[string]string{"arm64": "aarch64", "386": "i386"}
-	qemu := need(u.t, "qemu-"+cmp.Or(qemuNames[arch], arch))
+	qemu := Need(u.t, "qemu-"+cmp.Or(qemuNames[arch], arch))
 	program := makeBuild(u.t, arch)
 	version := pipeThrough(u.t, u.command(qemu, "--version"), "").stdout
 	olderThan10 := regexp.MustCompile(`version \d\.`).MatchString(version)

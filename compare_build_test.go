@@ -18,6 +18,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 const harnessPath = "testdata/original/harness.c"
@@ -48,7 +50,7 @@ func cCompiler() []string {
 // runCompiler returns an error that holds the compiler's first complaints.
 func runCompiler(program string, args ...string) error {
 	const mostLines, mostColumns = 12, 200
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), Patience)
 	defer cancel()
 	words := slices.Concat(cCompiler(), []string{"-w", "-o", program}, args)
 	cmd := exec.CommandContext(ctx, words[0], words[1:]...)
@@ -68,7 +70,7 @@ func runCompiler(program string, args ...string) error {
 // compileC builds an optimized C program without the harness, and returns its path.
 func compileC(t testing.TB, args ...string) string {
 	program := filepath.Join(t.TempDir(), "original")
-	check(t, runCompiler(program, append([]string{"-O2"}, args...)...))
+	Check(t, runCompiler(program, append([]string{"-O2"}, args...)...))
 	return program
 }
 
@@ -80,7 +82,7 @@ var pasteDamage = strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "")
 func (c *comparison) compileCopy(source string, text []byte) error {
 	nameInErrors := "#line 1 " + strconv.Quote(source) + "\n"
 	cleaned := c.user.home + "/copy.c"
-	writeFile(c.t, cleaned, nameInErrors+pasteDamage.Replace(string(text)))
+	WriteFile(c.t, cleaned, nameInErrors+pasteDamage.Replace(string(text)))
 	includeCopy := "-DSOURCE=" + strconv.Quote(cleaned)
 	args := []string{"-g", includeCopy, "-iquote", filepath.Dir(source), harnessPath}
 
@@ -103,7 +105,7 @@ func (c *comparison) compileCopy(source string, text []byte) error {
 		withFeature := append(args, string(feature))
 		attempt := c.program + ".next"
 		if runCompiler(attempt, withFeature...) == nil {
-			check(c.t, os.Rename(attempt, c.program))
+			Check(c.t, os.Rename(attempt, c.program))
 			args = withFeature
 			c.features = append(c.features, feature)
 		}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // A shownFinding is the text of a finding, from its heading to its commands.
@@ -109,7 +111,7 @@ func (r stubReport) wantCommandsToWork() {
 		f.wantBoardShown("C", theirs)
 		if len(outcomes) == 2 {
 			ours := outcomes[0]
-			wantEqual(r.t, "the Go command's status", ours.status, 0)
+			WantEqual(r.t, "the Go command's status", ours.status, 0)
 			f.wantBoardShown("Go", ours)
 			if ours == theirs {
 				r.t.Errorf("both commands give the same, want a difference, in:\n%s", f.text)

@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 const stubBanner = "+------------ by chenxin -----------+"
@@ -26,14 +28,14 @@ func TestCompareASourceThatCannotBeRead(t *testing.T) {
 		folder:             "The source cannot be read: read " + folder + ": is a directory.",
 	} {
 		var out strings.Builder
-		wantEqual(t, "succeeds", newComparison(t, &out, folder).compare(source), false)
-		wantEqual(t, "the report", out.String(), want+"\n")
+		WantEqual(t, "succeeds", newComparison(t, &out, folder).compare(source), false)
+		WantEqual(t, "the report", out.String(), want+"\n")
 	}
 }
 
 func TestCompareACopyThatDoesNotCompile(t *testing.T) {
 	r := compareStub(t, stubEdit{";\n", " \x1b oops;\n"}).wantVerdicts("", "")
-	wantText(t, r.text, "does not compile", "my 2048.c:10:", "error")
+	WantText(t, r.text, "does not compile", "my 2048.c:10:", "error")
 	if got := strings.Count(r.text, "\n"); got > 20 {
 		t.Errorf("got %d lines, want at most 20:\n%s", got, r.text)
 	}
@@ -45,7 +47,7 @@ func TestCompareACopyPastedFromAWebPage(t *testing.T) {
 }
 
 func TestCompareOnMusl(t *testing.T) {
-	t.Setenv("CC", need(t, "musl-gcc")+" -static")
+	t.Setenv("CC", Need(t, "musl-gcc")+" -static")
 	r := compareStubAlone(t, nil, withEdgeSeeds).wantVerdicts("agree", "agree")
 	r.wantOnce("musl-gcc -static", "the harness brings glibc's random numbers")
 }
@@ -118,7 +120,7 @@ func TestCompareACopyWithALongerBanner(t *testing.T) {
 func TestADifferenceFarAlongALineIsInView(t *testing.T) {
 	long := strings.Repeat("总", 200)
 	detail := screenDetail(long+"mine"+long, long+"ours"+long)
-	wantText(t, detail, "  C:  ...总", "总mine总", "总ours总", "总...\n")
+	WantText(t, detail, "  C:  ...总", "总mine总", "总ours总", "总...\n")
 }
 
 func TestCompareACopyThatClearsWithPrintf(t *testing.T) {
@@ -147,9 +149,9 @@ func TestCompareACopyThatEchoes(t *testing.T) {
 		hasFrames := func(count int) func() bool {
 			return func() bool { return strings.Count(p.output(), stubBanner) == count }
 		}
-		eventually(t, hasFrames(1), p.output)
+		Eventually(t, hasFrames(1), p.output)
 		p.send(key)
-		eventually(t, hasFrames(2), p.output)
-		wantEqual(t, line+" echoes", strings.Contains(p.output(), key+compatClear), wantEcho)
+		Eventually(t, hasFrames(2), p.output)
+		WantEqual(t, line+" echoes", strings.Contains(p.output(), key+compatClear), wantEcho)
 	}
 }

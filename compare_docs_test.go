@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // exampleAfter returns the first text block under a heading of a page.
@@ -23,12 +25,12 @@ func exampleAfter(t *testing.T, page, heading string) string {
 }
 
 func TestTheExampleReportIsReal(t *testing.T) {
-	page := readFile(t, "docs/compare.md")
+	page := ReadFile(t, "docs/compare.md")
 	var edit stubEdit
 	for _, sed := range regexp.MustCompile(`-e 's/(.*?)/(.*?)/'`).FindAllStringSubmatch(page, -1) {
 		edit = append(edit, sed[1:]...)
 	}
-	wantText(t, page, stubPath+" >", " SEEDS=1\n")
+	WantText(t, page, stubPath+" >", " SEEDS=1\n")
 	withOneMoreSeed := func(c *comparison) { c.seeds = append(slices.Clone(edgeSeeds), 1) }
 	r := compareStub(t, edit, withOneMoreSeed, withWholeSearch)
 
@@ -41,22 +43,22 @@ func TestTheExampleReportIsReal(t *testing.T) {
 }
 
 func TestTheExampleMoveIsReal(t *testing.T) {
-	page := readFile(t, "docs/original.md")
+	page := ReadFile(t, "docs/original.md")
 	rows := strings.Split(exampleAfter(t, page, "One move in three passes"), "\n")[1:]
 	var stages [4]board // before, and after each pass
 	for row := range side {
 		for i, word := range strings.Fields(rows[row]) {
 			tile, err := strconv.Atoi(word)
-			check(t, err)
+			Check(t, err)
 			stages[i/side][row*side+i%side] = tile
 		}
 	}
 	b := stages[0]
 	b.slide(left)
-	wantEqual(t, "the first slide", b, stages[1])
+	WantEqual(t, "the first slide", b, stages[1])
 	points := b.merge(left)
-	wantEqual(t, "the merge", b, stages[2])
+	WantEqual(t, "the merge", b, stages[2])
 	b.slide(left)
-	wantEqual(t, "the second slide", b, stages[3])
-	wantText(t, page, "= "+decimal(points)+" points")
+	WantEqual(t, "the second slide", b, stages[3])
+	WantText(t, page, "= "+decimal(points)+" points")
 }

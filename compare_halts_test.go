@@ -8,6 +8,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestCompareACopyThatLoopsForEver(t *testing.T) {
@@ -15,7 +17,7 @@ func TestCompareACopyThatLoopsForEver(t *testing.T) {
 	r := compareStub(t, stubEdit{"\tchanged = 0;", ""}).wantVerdicts("differ", "differ")
 	r.wantOnce("stopped answering (it is busy in a loop) on seed ", "a new tile too many")
 	outcomes := r.finding(copyHung).run()
-	wantEqual(t, "the C command's status", outcomes[len(outcomes)-1].status, timedOut)
+	WantEqual(t, "the C command's status", outcomes[len(outcomes)-1].status, timedOut)
 }
 
 func TestCompareACopyThatCrashes(t *testing.T) {
@@ -25,8 +27,8 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 	outcomes := r.finding("crashed").run()
 	ours, theirs := outcomes[0], outcomes[1]
 	lastFrame := strings.LastIndex(ours.stdout, compatClear)
-	wantEqual(t, "the C command's status", theirs.status, 128+int(syscall.SIGSEGV))
-	wantEqual(t, "the C command's output", theirs.stdout, ours.stdout[:lastFrame])
+	WantEqual(t, "the C command's status", theirs.status, 128+int(syscall.SIGSEGV))
+	WantEqual(t, "the C command's output", theirs.stdout, ours.stdout[:lastFrame])
 }
 
 func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
@@ -34,7 +36,7 @@ func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
 	edit := append(withStubKey("case 3: abort();"), "rand() % 16", "lrand48() % 16")
 	r := compareStub(t, edit, withEveryByte, withEdgeSeeds).wantVerdicts("differ", "differ")
 	r.wantParts("not compared", keysPart, newTilesPart)
-	wantText(t, r.finding("crashed with SIGABRT").text, `printf '\003' | SEED=1 BOARD=`)
+	WantText(t, r.finding("crashed with SIGABRT").text, `printf '\003' | SEED=1 BOARD=`)
 }
 
 func TestCompareACopyThatCrashesOnEveryMove(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 const stubNewGame = "for (int n = 0; n < 16; n++) arr[n] = 0;"
@@ -92,7 +94,7 @@ func TestCompareSeesPastFours(t *testing.T) {
 		r := compareStub(t, slices.Concat(addsFours, halvesPoints))
 		r.wantParts("differ", newTilesPart, pointsPart)
 		r.wantOnce("A new tile has another value", "The points differ")
-		wantEqual(t, "findings with commands", len(r.shownFindings()), 2)
+		WantEqual(t, "findings with commands", len(r.shownFindings()), 2)
 	})
 	t.Run("the value is drawn before the cell", func(t *testing.T) {
 		edit := stubEdit{"int cell;", "int cell, is4 = rand() % 10 == 0;", "] = 2;", "] = 2 << is4;"}
@@ -109,7 +111,7 @@ func TestCompareSeesPastFours(t *testing.T) {
 		edit := slices.Concat(addsFours, mergesTwice, halvesPoints, winsAt1024, resetsTheScore)
 		r := compareStub(t, append(edit, "_pre", "_all", "is_dead", "is_over"))
 		r.wantParts("differ", movesPart, pointsPart, newTilesPart, winPart, gameOverPart)
-		wantText(t, r.text, "To see it in the C program:")
+		WantText(t, r.text, "To see it in the C program:")
 	})
 	t.Run("echo", func(t *testing.T) {
 		r := compareStub(t, slices.Concat(addsFours, stubEdit{" & ~ECHO", ""}), withPTY)
@@ -129,7 +131,7 @@ func TestCompareSeesPastWASD(t *testing.T) {
 		r := compareStub(t, edit, withEveryByte, withEdgeSeeds)
 		r.wantParts("differ", keysPart, newTilesPart)
 		r.wantOnce("* up      w W   i I\n", "A new tile is missing")
-		wantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
+		WantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
 	})
 	t.Run("a move that does nothing", func(t *testing.T) {
 		edit := slices.Concat(usesWASD, stubEdit{"push(4 * n + 3, -1);", ";"})
@@ -201,7 +203,7 @@ func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 	unseedable := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", "lrand48() % 16"}
 	t.Run("other keys are shown on a planted board", func(t *testing.T) {
 		r := compareStub(t, slices.Concat(unseedable, usesWASD), withBytes("wasdijkl"))
-		wantText(t, r.finding("The keys differ").text, "come by chance", " BOARD='")
+		WantText(t, r.finding("The keys differ").text, "come by chance", " BOARD='")
 	})
 	t.Run("the other parts are judged", func(t *testing.T) {
 		edit := slices.Concat(unseedable, halvesPoints, winsAt1024, resetsTheScore)
@@ -209,9 +211,9 @@ func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 		r.wantVerdict("New tiles", "not compared")
 		r.wantVerdict("Moves", "agree")
 		for _, heading := range []string{pointsDiffer, "C program waits", "another score"} {
-			wantText(t, r.finding(heading).text, " BOARD='")
+			WantText(t, r.finding(heading).text, " BOARD='")
 		}
 		newGame := r.finding("another score").run()[0].stdout
-		wantText(t, newGame[strings.LastIndex(newGame, compatOver):], "总分是：0\n")
+		WantText(t, newGame[strings.LastIndex(newGame, compatOver):], "总分是：0\n")
 	})
 }

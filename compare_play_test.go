@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 // A playTally says how much play there has been.
@@ -71,7 +73,7 @@ func (c *comparison) playSeed(seed uint32, thorough bool) copyRun {
 		return c.runCopy(tr, c.pilotToWins())
 	case slices.Contains(edgeSeeds, seed):
 		// With no board to steer by, these keys win as long as the copy plays as the port does.
-		tr.keys = readFile(c.t, recordingPath(seed)+".keys")
+		tr.keys = ReadFile(c.t, recordingPath(seed)+".keys")
 	}
 	return c.runCopy(tr, nil)
 }

@@ -7,6 +7,8 @@ package main
 import (
 	"fmt"
 	"strings"
+
+	. "2048/internal/testkit"
 )
 
 // runCompat returns what a Go build prints under --compat.
@@ -22,7 +24,7 @@ func runCompat(u *user, program string, tr trial) string {
 	// Ctrl-C discards the keys that are still unread, so it has to wait for the output.
 	length := len(asOnPTY(got.stdout))
 	p := onPTY(u.t, u.command(program, args...)).awaitRawMode().send(tr.keys)
-	eventually(u.t, func() bool { return len(p.output()) >= length }, func() string {
+	Eventually(u.t, func() bool { return len(p.output()) >= length }, func() string {
 		return fmt.Sprintf("%v on a pty: %d bytes, want %d", args, len(p.output()), length)
 	})
 	p.send("\x03").wantExit(130)

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -39,9 +41,9 @@ func (c *comparison) startCopy(cmd *exec.Cmd, output, theirEnd *os.File) *copyPr
 		Setctty:   cmd.Stdin == theirEnd, // only a pty is both input and output
 		Pdeathsig: syscall.SIGKILL,       // in case the comparison is interrupted
 	}
-	check(c.t, cmd.Start())
+	Check(c.t, cmd.Start())
 	theirEnd.Close()
-	return &copyProcess{cmd, output, time.Now().Add(patience)}
+	return &copyProcess{cmd, output, time.Now().Add(Patience)}
 }
 
 func (p *copyProcess) Read(buffer []byte) (int, error) {
@@ -67,13 +69,13 @@ func (p *copyProcess) stop(readError error) (halt string) {
 	case signal != syscall.SIGKILL:
 		return fmt.Sprintf("crashed with %s (%v)", unix.SignalName(signal), signal)
 	case time.Now().After(p.deadline):
-		return copyHung + " (one run took over " + patience.String() + ")"
+		return copyHung + " (one run took over " + Patience.String() + ")"
 	}
 	return copyHung + " (it is silent)"
 }
 
 func newPipe(t testing.TB) (reader, writer *os.File) {
 	reader, writer, err := os.Pipe()
-	check(t, err)
+	Check(t, err)
 	return reader, writer
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestCompareACopyWithRenamedFunctions(t *testing.T) {
@@ -51,14 +53,14 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 		r := compareStub(t, atStubMerge("if (tile == 16384) abort();"), withWholeProof)
 		r.wantVerdicts("differ", "differ")
 		crash := r.finding("crashed with SIGABRT (aborted) on a planted board, after key 1, 'i'")
-		wantEqual(t, "the command's status", crash.run()[0].status, 128+int(syscall.SIGABRT))
-		wantEqual(t, "tiles of 16384", strings.Count(r.text, "\n  16384 "), 2)
+		WantEqual(t, "the command's status", crash.run()[0].status, 128+int(syscall.SIGABRT))
+		WantEqual(t, "tiles of 16384", strings.Count(r.text, "\n  16384 "), 2)
 	})
 	t.Run("game over", func(t *testing.T) {
 		upTo4096 := func(c *comparison) { c.topRank = rank(4096) }
 		r := compareStub(t, stubEdit{"n < 12 &&", "n < 12 && arr[n] < 4096 &&"}, upTo4096)
 		r.wantVerdicts("differ", "agree").wantParts("differ", gameOverPart)
-		wantText(t, r.finding(overOnlyInC).run()[0].stdout, compatOver)
+		WantText(t, r.finding(overOnlyInC).run()[0].stdout, compatOver)
 	})
 	t.Run("a function that play does not call", func(t *testing.T) {
 		edit := stubEdit{
@@ -91,7 +93,7 @@ func TestSolverFindsKeysForABugPastTheWin(t *testing.T) {
 	tr.keys = tr.keys[:len(tr.keys)-1]
 	shown := strings.Join(lastBoardIn(runCompat(c.user, binary, tr)), " ")
 	before, err := parseBoard(shown)
-	check(t, err)
+	Check(t, err)
 	if _, found := s.wrongMoveOn(&before); !found {
 		t.Errorf("seed %d leads to %v, want a line with 2048 and over 256 more", tr.seed, before)
 	}

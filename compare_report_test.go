@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	. "2048/internal/testkit"
 )
 
 const (
@@ -80,9 +82,9 @@ func (c *comparison) sayCommand(tr trial, command string) {
 func (c *comparison) keep(program string) string {
 	kept := filepath.Join(c.keepIn, filepath.Base(program))
 	// Renaming leaves a program that an earlier report's command is running intact.
-	fresh := writeFile(c.t, kept+".new", readFile(c.t, program))
-	check(c.t, os.Chmod(fresh, 0o755))
-	check(c.t, os.Rename(fresh, kept))
+	fresh := WriteFile(c.t, kept+".new", ReadFile(c.t, program))
+	Check(c.t, os.Chmod(fresh, 0o755))
+	Check(c.t, os.Rename(fresh, kept))
 	return asShellWord(kept)
 }
 

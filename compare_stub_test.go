@@ -14,6 +14,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	. "2048/internal/testkit"
 )
 
 const (
@@ -48,7 +50,7 @@ type stubReport struct {
 type stubSetting func(*comparison)
 
 // withWholeSearch lets the search run to its end, however busy the machine is.
-func withWholeSearch(c *comparison) { c.searchTime = patience }
+func withWholeSearch(c *comparison) { c.searchTime = Patience }
 
 func withNoSearch(c *comparison) { c.searchTime = 0 }
 
@@ -72,8 +74,8 @@ func compareStub(t *testing.T, edit stubEdit, settings ...stubSetting) stubRepor
 
 // compareStubAlone gives an edited stub a small comparison.
 func compareStubAlone(t *testing.T, edit stubEdit, settings ...stubSetting) stubReport {
-	need(t, cCompiler()[0])
-	source := writeFile(t, t.TempDir()+"/my 2048.c", edit.applyTo(t, readFile(t, stubPath)))
+	Need(t, cCompiler()[0])
+	source := WriteFile(t, t.TempDir()+"/my 2048.c", edit.applyTo(t, ReadFile(t, stubPath)))
 	var out strings.Builder
 	c := newComparison(t, &out, t.TempDir()+"/it's kept")
 	c.seeds = []uint32{2}
@@ -89,7 +91,7 @@ func compareStubAlone(t *testing.T, edit stubEdit, settings ...stubSetting) stub
 	if regexp.MustCompile(`[^\n\P{Cc}]`).MatchString(text) || !utf8.ValidString(text) {
 		t.Errorf("the report has raw bytes, want printable text: %q", text)
 	}
-	eventually(t, func() bool { return len(processesOf(c.program)) == 0 }, func() string {
+	Eventually(t, func() bool { return len(processesOf(c.program)) == 0 }, func() string {
 		return fmt.Sprintf("the C program still runs as %v", processesOf(c.program))
 	})
 	r := stubReport{t, text, agreed}
@@ -129,8 +131,8 @@ func (r stubReport) wantVerdicts(rules, screen string) stubReport {
 	r.wantVerdict("Rules", rules)
 	r.wantVerdict("Screen", screen)
 	agree := rules == "agree" && screen == "agree"
-	wantEqual(r.t, "succeeds", r.agreed, agree)
-	wantEqual(r.t, "says so", strings.Contains(r.text, "The programs agree on "), agree)
+	WantEqual(r.t, "succeeds", r.agreed, agree)
+	WantEqual(r.t, "says so", strings.Contains(r.text, "The programs agree on "), agree)
 	return r
 }
 

@@ -16,6 +16,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 var (
@@ -29,7 +31,7 @@ func TestAgainstOriginal(t *testing.T) {
 		t.Skip("needs the C source: make compare ORIGINAL=path/to/2048.c")
 	}
 	keepIn, err := filepath.Abs("compared")
-	check(t, err)
+	Check(t, err)
 	c := newComparison(t, os.Stdout, keepIn)
 	if !c.compare(*originalSource) {
 		t.FailNow()

@@ -5,6 +5,8 @@ package main
 import (
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func environmentOf(settings string) environment {
@@ -73,6 +75,6 @@ func TestLanguageFromTheLocale(t *testing.T) {
 		"LANG=zh_CN.UTF-8 TERM=screen.xterm-256color": "zh",
 		"LANG=zh_CN.UTF-8 TERM=linux":                 "en",
 	} {
-		wantEqual(t, settings, localeLanguage(environmentOf(settings)).code, want)
+		WantEqual(t, settings, localeLanguage(environmentOf(settings)).code, want)
 	}
 }

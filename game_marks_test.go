@@ -4,6 +4,8 @@ import (
 	"math/rand"
 	"slices"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestMergesAreMarkedWhereTheyEndUp(t *testing.T) {
@@ -33,7 +35,7 @@ func TestMergesAreMarkedWhereTheyEndUp(t *testing.T) {
 
 func TestMarksAccountForEachMove(t *testing.T) {
 	r, g := rand.New(rand.NewSource(1)), newGame(setup{rules: standard, seed: 1})
-	wantEqual(t, "the marks of a deal", marksOf(g), [cells]mark{})
+	WantEqual(t, "the marks of a deal", marksOf(g), [cells]mark{})
 	for !g.board.dead() {
 		before, marksBefore := g.board, marksOf(g)
 		d := direction(r.Intn(4))
@@ -44,10 +46,10 @@ func TestMarksAccountForEachMove(t *testing.T) {
 		for cell, m := range marksOf(g) {
 			sums[m] += g.board[cell]
 		}
-		wantEqual(t, "the merged tiles, against the points", sums[markMerged], g.lastPoints())
-		wantEqual(t, "the new tile", sums[markNew], g.board.sum()-before.sum())
+		WantEqual(t, "the merged tiles, against the points", sums[markMerged], g.lastPoints())
+		WantEqual(t, "the new tile", sums[markNew], g.board.sum()-before.sum())
 		g.undo()
-		wantEqual(t, "the marks after an undo", marksOf(g), marksBefore)
+		WantEqual(t, "the marks after an undo", marksOf(g), marksBefore)
 		g.move(d)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"math/rand"
 	"slices"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // addTileAsDocumented follows "Tiles" in docs/files.md.
@@ -50,9 +52,9 @@ func TestRuleSetsDealAndScore(t *testing.T) {
 func TestMoveThatChangesNothing(t *testing.T) {
 	g := newGame(setup{rules: original, start: board{2}})
 	before := positionOf(g)
-	wantEqual(t, "it moved", g.move(up), false)
-	wantEqual(t, "the position", positionOf(g), before)
-	wantEqual(t, "there was a move to undo", g.undo(), false)
+	WantEqual(t, "it moved", g.move(up), false)
+	WantEqual(t, "the position", positionOf(g), before)
+	WantEqual(t, "there was a move to undo", g.undo(), false)
 }
 
 func TestUndoRestoresEverythingBackToTheStart(t *testing.T) {
@@ -75,7 +77,7 @@ func TestUndoRestoresEverythingBackToTheStart(t *testing.T) {
 
 func TestUndoCannotRerollATile(t *testing.T) {
 	s := setup{rules: standard, seed: 42}
-	wantEqual(t, "the board after juj", played(s, "juj").board, played(s, "j").board)
+	WantEqual(t, "the board after juj", played(s, "juj").board, played(s, "j").board)
 }
 
 func TestOnlyTheFirst2048Wins(t *testing.T) {
@@ -86,11 +88,11 @@ func TestOnlyTheFirst2048Wins(t *testing.T) {
 		{1024, 1024, 2048}: 0,
 	} {
 		g := played(setup{rules: original, start: start}, "jjklij")
-		wantEqual(t, fmt.Sprint("the winning move from ", start), g.winningMove(), want)
+		WantEqual(t, fmt.Sprint("the winning move from ", start), g.winningMove(), want)
 	}
 }
 
 func TestHelpFreezesTheResult(t *testing.T) {
 	helped, own := played(seed42, "jkluj?kuuulik?j"), played(seed42, "jkluj")
-	wantEqual(t, "the result", helped.result(), own.result())
+	WantEqual(t, "the result", helped.result(), own.result())
 }

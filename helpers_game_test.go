@@ -5,9 +5,10 @@ import (
 	"math/rand"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
+
+	. "2048/internal/testkit"
 )
 
 var original, standard = ruleSets[0], ruleSets[1]
@@ -36,15 +37,6 @@ func played(s setup, keys string) *game {
 	return g
 }
 
-// randomKeys picks n bytes from an alphabet.
-func randomKeys(r *rand.Rand, alphabet string, n int) string {
-	keys := make([]byte, n)
-	for i := range keys {
-		keys[i] = alphabet[r.Intn(len(alphabet))]
-	}
-	return string(keys)
-}
-
 // playableKeys returns up to n keys of an alphabet, each of which changes the board.
 func playableKeys(s setup, r *rand.Rand, alphabet string, n int) string {
 	g, canUndo := newGame(s), strings.Contains(alphabet, "u")
@@ -69,21 +61,9 @@ func positionOf(g *game) position {
 
 func samePosition(a, b *game) bool { return positionOf(a) == positionOf(b) }
 
-// boardIn reads the board off an 80x24 screen.
-func boardIn(screen string) (b board) {
-	const firstRow, rowPitch, firstColumn = 4, 4, 23 // of the numbers
-	rows := strings.Split(screen, "\n")
-	for cell := range b {
-		row := padRight(rows[firstRow+cell/side*rowPitch], 80)
-		label := row[firstColumn+cell%side*fullPitch:][:fullTileWidth]
-		b[cell], _ = strconv.Atoi(strings.Trim(label, " []+"))
-	}
-	return b
-}
-
 func (u *user) stateFiles() string {
 	files, err := os.ReadDir(u.state(""))
-	check(u.t, err)
+	Check(u.t, err)
 	var names []string
 	for _, file := range files {
 		names = append(names, file.Name())
@@ -106,14 +86,14 @@ func (u *user) scores() string {
 // savedGame reads a game file of the state folder.
 func (u *user) savedGame(name string) *game {
 	u.t.Helper()
-	g, err := parseGame(name, readFile(u.t, u.state(name)))
-	check(u.t, err)
+	g, err := parseGame(name, ReadFile(u.t, u.state(name)))
+	Check(u.t, err)
 	return g
 }
 
 // plantSetup gives the user a game to resume, with no moves yet.
 func (u *user) plantSetup(s setup) {
-	writeFile(u.t, u.state(s.rules.name+gameSuffix), string(formatGame(newGame(s))))
+	WriteFile(u.t, u.state(s.rules.name+gameSuffix), string(formatGame(newGame(s))))
 }
 
 // scoreLine is a result of seed 42, as user.scores gives it.

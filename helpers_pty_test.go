@@ -3,12 +3,12 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -16,6 +16,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
+	"2048/internal/testpty"
 
 	"golang.org/x/sys/unix"
 )
@@ -32,28 +35,19 @@ type pty struct {
 	mu       sync.Mutex
 	raw      []byte    // all the output so far
 	lastByte time.Time // when the last of it came
-	screen   *emulator
+	screen   *Emulator
 	fed      int           // how much of raw the screen has had
 	closed   chan struct{} // when the output has ended
 }
 
 func openPTY(t testing.TB, columns, rows int) *pty {
-	if runtime.GOOS != "linux" {
+	master, slave, err := testpty.Open()
+	if errors.Is(err, errors.ErrUnsupported) {
 		t.Skip("the tests open terminals in Linux's way")
 	}
-	// These are TIOCSPTLCK and TIOCGPTN, which other systems do not name.
-	const setLock, getNumber = 0x40045431, 0x80045430
-	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
-	check(t, err)
-	p := &pty{t: t, master: master, keyboard: master, closed: make(chan struct{})}
-	p.screen = newEmulator(cmp.Or(columns, defaultColumns), cmp.Or(rows, defaultRows))
-	p.onMaster(func(fd int) {
-		check(t, unix.IoctlSetPointerInt(fd, setLock, 0))
-		n, err := unix.IoctlGetInt(fd, getNumber)
-		check(t, err)
-		p.slave, err = os.OpenFile("/dev/pts/"+strconv.Itoa(n), os.O_RDWR|unix.O_NOCTTY, 0)
-		check(t, err)
-	})
+	Check(t, err)
+	p := &pty{t: t, master: master, slave: slave, keyboard: master, closed: make(chan struct{})}
+	p.screen = NewEmulator(cmp.Or(columns, defaultColumns), cmp.Or(rows, defaultRows))
 	t.Cleanup(func() { p.master.Close(); p.slave.Close() })
 	p.setSize(columns, rows)
 	p.before = p.settings()
@@ -63,27 +57,27 @@ func openPTY(t testing.TB, columns, rows int) *pty {
 // setSize tells the kernel, and so the program, but not the emulator.
 func (p *pty) setSize(columns, rows int) {
 	size := unix.Winsize{Col: uint16(columns), Row: uint16(rows)}
-	p.onMaster(func(fd int) { check(p.t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &size)) })
+	p.onMaster(func(fd int) { Check(p.t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &size)) })
 }
 
 // stty changes the settings that a program will start with.
 func (p *pty) stty(change func(*unix.Termios)) *pty {
 	change(&p.before)
-	p.onMaster(func(fd int) { check(p.t, unix.IoctlSetTermios(fd, setTermios, &p.before)) })
+	p.onMaster(func(fd int) { Check(p.t, unix.IoctlSetTermios(fd, setTermios, &p.before)) })
 	return p
 }
 
-// onMaster avoids File.Fd, after which Close would no longer end a Read.
 func (p *pty) onMaster(use func(fd int)) {
-	conn, err := p.master.SyscallConn()
-	check(p.t, err)
-	check(p.t, conn.Control(func(fd uintptr) { use(int(fd)) }))
+	Check(p.t, testpty.Control(p.master, func(fd int) error {
+		use(fd)
+		return nil
+	}))
 }
 
 func (p *pty) settings() (settings unix.Termios) {
 	p.onMaster(func(fd int) {
 		got, err := unix.IoctlGetTermios(fd, getTermios)
-		check(p.t, err)
+		Check(p.t, err)
 		settings = *got
 	})
 	return settings
@@ -100,23 +94,23 @@ func (p *pty) launch(cmd *exec.Cmd) *pty {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
 	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
-	check(p.t, cmd.Start())
+	Check(p.t, cmd.Start())
 	p.slave.Close()
 	p.t.Cleanup(func() { cmd.Process.Kill(); cmd.Wait() })
 	return p
 }
 
 // watch puts a terminal at the far end of a link. It answers queries.
-func (p *pty) watch(l link) *pty {
-	if l != (link{}) {
+func (p *pty) watch(l Link) *pty {
+	if l != (Link{}) {
 		typed, keyboard := io.Pipe()
 		p.keyboard = keyboard
 		p.t.Cleanup(func() { keyboard.Close() })
-		go l.upward().carry(typed, func(data []byte) { p.master.Write(data) })
+		go l.Upward().Carry(typed, func(data []byte) { p.master.Write(data) })
 	}
 	go func() {
 		defer close(p.closed)
-		l.carry(p.master, p.receive)
+		l.Carry(p.master, p.receive)
 	}()
 	return p
 }
@@ -131,19 +125,19 @@ func (p *pty) receive(data []byte) {
 		return
 	}
 	p.updateScreen()
-	if answers := p.screen.takeAnswers(); !p.mute.Load() {
+	if answers := p.screen.TakeAnswers(); !p.mute.Load() {
 		io.WriteString(p.keyboard, strings.Join(answers, ""))
 	}
 }
 
 // updateScreen runs only on demand, so that a test can look at a screen that holds still.
 func (p *pty) updateScreen() {
-	p.screen.feed(p.raw[p.fed:])
+	p.screen.Feed(p.raw[p.fed:])
 	p.fed = len(p.raw)
 }
 
 func onPTY(t testing.TB, cmd *exec.Cmd) *pty {
-	return openPTY(t, 80, 24).launch(cmd).watch(link{})
+	return openPTY(t, 80, 24).launch(cmd).watch(Link{})
 }
 
 // play starts the game on a terminal and waits for its first frame.
@@ -162,27 +156,27 @@ func (p *pty) text() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.updateScreen()
-	return p.screen.text()
+	return p.screen.Text()
 }
 
 func (p *pty) send(keys string) *pty {
 	p.t.Helper()
 	_, err := io.WriteString(p.keyboard, keys)
-	check(p.t, err)
+	Check(p.t, err)
 	return p
 }
 
 // see waits for the screen to show some text.
 func (p *pty) see(text string) *pty {
 	p.t.Helper()
-	awaitText(p.t, p.text, text)
+	AwaitText(p.t, p.text, text)
 	return p
 }
 
 // awaitOutput waits for some text to have been sent, whatever came after it.
 func (p *pty) awaitOutput(text string) *pty {
 	p.t.Helper()
-	awaitText(p.t, p.output, text)
+	AwaitText(p.t, p.output, text)
 	return p
 }
 
@@ -195,14 +189,14 @@ func (p *pty) seeBoard(g *game) *pty {
 
 func awaitBoard(t testing.TB, screen func() string, want board) {
 	t.Helper()
-	shown := func() bool { return boardIn(screen()) == want }
+	shown := func() bool { return BoardIn(screen()) == want }
 	problem := func() string { return fmt.Sprintf("no board %v in:\n%s", want, screen()) }
-	eventually(t, shown, problem)
+	Eventually(t, shown, problem)
 }
 
 func (p *pty) awaitRawMode() *pty {
 	echoIsOff := func() bool { return p.settings().Lflag&unix.ECHO == 0 }
-	eventually(p.t, echoIsOff, func() string { return "echo stays on" })
+	Eventually(p.t, echoIsOff, func() string { return "echo stays on" })
 	return p
 }
 
@@ -223,19 +217,19 @@ func (p *pty) wantExit(status int) *pty {
 		p.t.Errorf("left the settings %+v, want %+v", p.settings(), p.before)
 	}
 	p.text() // brings the screen up to date
-	modes := p.screen.modes
-	if modes[alternateScreenMode] || modes[pasteMode] || !modes[cursorMode] {
+	modes := p.screen.Modes
+	if modes[AlternateScreenMode] || modes[PasteMode] || !modes[CursorMode] {
 		p.t.Errorf("left the modes %v", modes)
 	}
-	if p.screen.pen != (glyph{}) {
-		p.t.Errorf("left the pen %v", p.screen.pen)
+	if p.screen.Pen != (Glyph{}) {
+		p.t.Errorf("left the pen %v", p.screen.Pen)
 	}
 	return p
 }
 
 // procValue reads a field of a file in /proc/PID.
 func (p *pty) procValue(file, field string) int {
-	text := readFile(p.t, "/proc/"+strconv.Itoa(p.cmd.Process.Pid)+"/"+file)
+	text := ReadFile(p.t, "/proc/"+strconv.Itoa(p.cmd.Process.Pid)+"/"+file)
 	n, _ := strconv.Atoi(regexp.MustCompile(field + `:\s*(\d+)`).FindStringSubmatch(text)[1])
 	return n
 }

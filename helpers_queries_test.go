@@ -5,10 +5,12 @@ package main
 import (
 	"fmt"
 	"strings"
+
+	. "2048/internal/testkit"
 )
 
 // overLink starts a game of seed 42 as sshd would.
-func (p *pty) overLink(l link) *pty {
+func (p *pty) overLink(l Link) *pty {
 	return p.launch(newUser(p.t, overSSH).command(binary, "--seed", "42")).watch(l)
 }
 
@@ -19,7 +21,7 @@ func (p *pty) fullFrames() int { return strings.Count(p.output(), "\x1b[H") }
 // awaitQueries waits until the game has asked so many.
 func (p *pty) awaitQueries(n int) *pty {
 	p.t.Helper()
-	eventually(p.t, func() bool { return p.queries() >= n }, p.output)
+	Eventually(p.t, func() bool { return p.queries() >= n }, p.output)
 	return p
 }
 
@@ -35,7 +37,7 @@ func (p *pty) provoke(keys string) *pty {
 func (p *pty) awaitStart() *pty {
 	p.t.Helper()
 	p.awaitQueries(2).awaitOutput("\x1b[H")
-	eventually(p.t, func() bool { return strings.HasSuffix(p.output(), askPosition) }, p.output)
+	Eventually(p.t, func() bool { return strings.HasSuffix(p.output(), askPosition) }, p.output)
 	return p
 }
 

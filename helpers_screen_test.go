@@ -5,6 +5,8 @@ import (
 	"math/rand"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 var displays = []display{{256, true}, {256, false}, {8, true}, {8, false}, {}}
@@ -24,15 +26,15 @@ func testScreen(d display, words *language, columns, rows int) *screen {
 }
 
 // shown draws a full frame on a fresh terminal.
-func shown(t *testing.T, s *screen, v view) *emulator {
+func shown(t *testing.T, s *screen, v view) *Emulator {
 	t.Helper()
-	e := newEmulator(s.windowWidth, s.windowHeight)
-	e.erasesInColor = s.erasesInColor
+	e := NewEmulator(s.windowWidth, s.windowHeight)
+	e.ErasesInColor = s.erasesInColor
 	frame := s.frame(v, false)
-	e.feed(frame)
-	oldTextLeft := strings.Count(e.text(), "#") > bytes.Count(frame, []byte("#"))
-	if e.complaints != nil || oldTextLeft {
-		t.Fatalf("at %dx%d: %v\n%s", s.windowWidth, s.windowHeight, e.complaints, e.text())
+	e.Feed(frame)
+	oldTextLeft := strings.Count(e.Text(), "#") > bytes.Count(frame, []byte("#"))
+	if e.Complaints != nil || oldTextLeft {
+		t.Fatalf("at %dx%d: %v\n%s", s.windowWidth, s.windowHeight, e.Complaints, e.Text())
 	}
 	return e
 }
@@ -91,4 +93,4 @@ func fullSheet() *scoreSheet {
 }
 
 // wordsOn is the text of a screen, without its layout.
-func wordsOn(e *emulator) string { return strings.Join(strings.Fields(e.text()), " ") }
+func wordsOn(e *Emulator) string { return strings.Join(strings.Fields(e.Text()), " ") }

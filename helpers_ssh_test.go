@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 const overSSH = "SSH_CONNECTION=127.0.0.1 1 127.0.0.1 22"
@@ -32,7 +34,7 @@ StrictModes no
 
 // startSSH takes the options for a guest's line in authorized_keys.
 func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServer {
-	sshd := need(t, "sshd")
+	sshd := Need(t, "sshd")
 	account := needAccount(t)
 	if _, err := os.Stat("/run/sshd"); err != nil && os.Geteuid() == 0 {
 		t.Skip("as root, sshd needs the folder /run/sshd")
@@ -45,14 +47,14 @@ func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServe
 	for _, guest := range []string{"guest1", "guest2"} {
 		authorized += keyOptions(s.home, guest) + " " + s.makeKey(guest)
 	}
-	writeFile(t, s.home+"/authorized", authorized)
-	writeFile(t, s.home+"/known", "game "+s.makeKey("host"))
-	config := writeFile(t, s.home+"/sshd_config", fmt.Sprintf(sshdConfig, s.address, s.home))
-	log := writeFile(t, s.home+"/log", "")
-	readLog := func() string { return readFile(t, log) }
+	WriteFile(t, s.home+"/authorized", authorized)
+	WriteFile(t, s.home+"/known", "game "+s.makeKey("host"))
+	config := WriteFile(t, s.home+"/sshd_config", fmt.Sprintf(sshdConfig, s.address, s.home))
+	log := WriteFile(t, s.home+"/log", "")
+	readLog := func() string { return ReadFile(t, log) }
 
 	s.start(s.command(sshd, "-D", "-f", config, "-E", log))
-	awaitText(t, readLog, "Server listening")
+	AwaitText(t, readLog, "Server listening")
 	// Only root can give out a terminal where devpts is mounted without gid=5.
 	probe := pipeThrough(t, s.login("probe", "-tt", "test -t 0"), "")
 	mustWork := os.Getenv("CI") != "" && os.Geteuid() == 0
@@ -64,16 +66,16 @@ func startSSH(t testing.TB, keyOptions func(home, guest string) string) sshServe
 
 func listenOnLoopback(t testing.TB) net.Listener {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	Check(t, err)
 	t.Cleanup(func() { listener.Close() })
 	return listener
 }
 
 // makeKey makes a pair of keys, and returns the public one.
 func (s sshServer) makeKey(name string) string {
-	keygen := s.command(need(s.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", name+".key")
-	check(s.t, keygen.Run())
-	return readFile(s.t, s.home+"/"+name+".key.pub")
+	keygen := s.command(Need(s.t, "ssh-keygen"), "-q", "-t", "ed25519", "-N", "", "-f", name+".key")
+	Check(s.t, keygen.Run())
+	return ReadFile(s.t, s.home+"/"+name+".key.pub")
 }
 
 func noKeyOptions(_, _ string) string { return "pty" }
@@ -93,11 +95,11 @@ func (s sshServer) login(guest, terminalOption string, command ...string) *exec.
 		"-o", "UserKnownHostsFile=" + s.home + "/known",
 		host,
 	}
-	return s.command(need(s.t, "ssh"), append(args, command...)...)
+	return s.command(Need(s.t, "ssh"), append(args, command...)...)
 }
 
 // through returns the server as reached by a relay, for one connection.
-func (s sshServer) through(l link) sshServer {
+func (s sshServer) through(l Link) sshServer {
 	listener := listenOnLoopback(s.t)
 	go func() {
 		client, err := listener.Accept()
@@ -110,8 +112,8 @@ func (s sshServer) through(l link) sshServer {
 			return
 		}
 		defer server.Close()
-		go l.carry(server, func(data []byte) { client.Write(data) })
-		l.upward().carry(client, func(data []byte) { server.Write(data) })
+		go l.Carry(server, func(data []byte) { client.Write(data) })
+		l.Upward().Carry(client, func(data []byte) { server.Write(data) })
 	}()
 	return sshServer{s.user, s.account, listener.Addr().String()}
 }

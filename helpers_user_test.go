@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // roles let the test binary stand in for a game that the real one cannot be made to be.
@@ -18,7 +20,7 @@ var roles = map[string]func() error{}
 
 func (u *user) inRole(role string) *exec.Cmd {
 	self, err := os.Executable()
-	check(u.t, err)
+	Check(u.t, err)
 	cmd := u.command(self)
 	cmd.Env = append(slices.Clip(u.env), "TEST_ROLE="+role)
 	return cmd
@@ -60,11 +62,11 @@ func (u *user) state(name string) string {
 
 // plant gives the user a game of seed 42 to resume.
 func (u *user) plant(moves string) string {
-	return writeFile(u.t, u.state("original.game"), header42+moves)
+	return WriteFile(u.t, u.state("original.game"), header42+moves)
 }
 
 func (u *user) command(program string, args ...string) *exec.Cmd {
-	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 4*Patience)
 	u.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = u.env
@@ -74,7 +76,7 @@ func (u *user) command(program string, args ...string) *exec.Cmd {
 
 // start runs a server until the test ends.
 func (u *user) start(server *exec.Cmd) {
-	check(u.t, server.Start())
+	Check(u.t, server.Start())
 	u.t.Cleanup(func() {
 		server.Process.Signal(syscall.SIGTERM)
 		server.Wait()

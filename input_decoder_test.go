@@ -4,6 +4,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // decodeAll shows each key as its byte, an unbound one as a dot, and an answer as "!".
@@ -64,24 +66,24 @@ var keyCases = []struct{ name, input, want string }{
 
 func TestKeys(t *testing.T) {
 	for _, c := range keyCases {
-		wantEqual(t, c.name, decodeAll(new(decoder), c.input), c.want)
+		WantEqual(t, c.name, decodeAll(new(decoder), c.input), c.want)
 	}
-	wantEqual(t, "with --vi", decodeAll(&decoder{vi: true}, "khjliw\x1b[B"), "ijkl.ik")
+	WantEqual(t, "with --vi", decodeAll(&decoder{vi: true}, "khjliw\x1b[B"), "ijkl.ik")
 }
 
 func TestAnAnswerGivesItsColumn(t *testing.T) {
 	var d decoder
 	decodeAll(&d, "\x1b[2;13R")
-	wantEqual(t, "the column", d.answer, 13)
+	WantEqual(t, "the column", d.answer, 13)
 	d.oneRow = true
-	wantEqual(t, "in a window of one row", decodeAll(&d, "\x1b[1;5R"), "!")
-	wantEqual(t, "the column there", d.answer, 5)
+	WantEqual(t, "in a window of one row", decodeAll(&d, "\x1b[1;5R"), "!")
+	WantEqual(t, "the column there", d.answer, 5)
 }
 
 func TestAnEndlessSequenceTakesLittleMemory(t *testing.T) {
 	var d decoder
 	decodeAll(&d, "\x1b["+strings.Repeat("1;", 1000))
-	wantEqual(t, "bytes kept", len(d.collected), 32)
+	WantEqual(t, "bytes kept", len(d.collected), 32)
 }
 
 // No input may leave the decoder deaf, once a mouse report has had its bytes.
@@ -94,8 +96,8 @@ func FuzzDecoder(f *testing.F) {
 		for next, want := range map[string]string{"\x03": "\x03", "\x1b[201~\x1b[Aｓ": "ik"} {
 			var d decoder
 			keys := decodeAll(&d, input+"   ")
-			wantEqual(t, "unknown keys", strings.Trim(keys, knownKeys), "")
-			wantEqual(t, strconv.Quote(next)+" after it", decodeAll(&d, next), want)
+			WantEqual(t, "unknown keys", strings.Trim(keys, knownKeys), "")
+			WantEqual(t, strconv.Quote(next)+" after it", decodeAll(&d, next), want)
 		}
 	})
 }

@@ -6,14 +6,16 @@ import (
 	"errors"
 	"os"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // make runs the project's Makefile in the user's home, with the program already built.
 func (u *user) make(args ...string) outcome {
-	writeFile(u.t, u.home+"/2048.6", "a man page")
-	cmd := u.command(need(u.t, "make"), "-f", "-", "-s", "-o", binary, "PROGRAM="+binary)
+	WriteFile(u.t, u.home+"/2048.6", "a man page")
+	cmd := u.command(Need(u.t, "make"), "-f", "-", "-s", "-o", binary, "PROGRAM="+binary)
 	cmd.Args = append(cmd.Args, args...)
-	return pipeThrough(u.t, cmd, readFile(u.t, "Makefile"))
+	return pipeThrough(u.t, cmd, ReadFile(u.t, "Makefile"))
 }
 
 // dash and zsh hand these to make with the ~ still there.
@@ -26,13 +28,13 @@ func TestMakeTakesATildeForTheHomeFolder(t *testing.T) {
 	} {
 		u := newUser(t)
 		program, manPage := u.home+c.program, u.home+c.manPage
-		wantText(t, u.make("install", c.setting).stdout, program, manPage)
-		wantFile(t, program, readFile(t, binary))
-		wantFile(t, manPage, "a man page")
+		WantText(t, u.make("install", c.setting).stdout, program, manPage)
+		WantFile(t, program, ReadFile(t, binary))
+		WantFile(t, manPage, "a man page")
 
 		u.make("uninstall", c.setting)
 		_, err := os.Stat(program)
-		wantEqual(t, c.setting+": uninstalled", errors.Is(err, os.ErrNotExist), true)
+		WantEqual(t, c.setting+": uninstalled", errors.Is(err, os.ErrNotExist), true)
 	}
 }
 
@@ -40,10 +42,10 @@ func TestMakeFindsTheCSourceOrSaysThatItIsMissing(t *testing.T) {
 	u := newUser(t)
 	for _, target := range []string{"compare", "bench"} {
 		missing := u.make(target, "ORIGINAL=~/none.c", "GO=echo")
-		wantText(t, missing.stderr, "No C source at "+u.home+"/none.c.")
-		wantEqual(t, "status", missing.status, 2)
+		WantText(t, missing.stderr, "No C source at "+u.home+"/none.c.")
+		WantEqual(t, "status", missing.status, 2)
 
-		source := writeFile(t, u.home+"/2048.c", "")
-		wantText(t, u.make(target, "ORIGINAL=~/2048.c", "GO=echo").stdout, "-original "+source)
+		source := WriteFile(t, u.home+"/2048.c", "")
+		WantText(t, u.make(target, "ORIGINAL=~/2048.c", "GO=echo").stdout, "-original "+source)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 const (
@@ -21,7 +23,7 @@ const (
 // A linkRow is one way to play on one link.
 type linkRow struct {
 	name        string
-	link        link
+	link        Link
 	keysASecond int
 	playFor     time.Duration
 	stallFor    time.Duration
@@ -32,12 +34,12 @@ func linkRows() []linkRow {
 	const seconds = time.Second
 	const farAway = 300 * time.Millisecond
 	var (
-		slow        = link{bitsPerSecond: 9600}
-		slower      = link{bitsPerSecond: 4800}
-		modem       = link{bitsPerSecond: 56000}
-		far         = link{roundTrip: farAway}
-		thenSlow    = link{bitsPerSecond: 9600, quickUntilStall: true}
-		farThenSlow = link{bitsPerSecond: 9600, quickUntilStall: true, roundTrip: farAway}
+		slow        = Link{BitsPerSecond: 9600}
+		slower      = Link{BitsPerSecond: 4800}
+		modem       = Link{BitsPerSecond: 56000}
+		far         = Link{RoundTrip: farAway}
+		thenSlow    = Link{BitsPerSecond: 9600, QuickUntilStall: true}
+		farThenSlow = Link{BitsPerSecond: 9600, QuickUntilStall: true, RoundTrip: farAway}
 	)
 	rows := []linkRow{
 		{name: "9,600 bit/s", link: slow, keysASecond: 5, playFor: 4 * seconds},
@@ -80,7 +82,7 @@ func (r linkRow) lag(p *pty) time.Duration {
 	moves := withSolverMoves(newGame(seed42), r.keysASecond*int(r.playFor.Seconds()))
 	if r.stallFor > 0 {
 		start := time.Now().Add(playBeforeStall)
-		r.link.stall.Store(&stallPeriod{start, start.Add(r.stallFor)})
+		r.link.Stall.Store(&StallPeriod{Start: start, End: start.Add(r.stallFor)})
 	}
 	if r.keysASecond != autoplay {
 		p.typeEvery(time.Second/time.Duration(r.keysASecond), moves)
@@ -90,7 +92,7 @@ func (r linkRow) lag(p *pty) time.Duration {
 	lastKey := time.Now()
 	lag := p.awaitSilence().Sub(lastKey)
 	if r.keysASecond != autoplay {
-		wantEqual(p.t, r.String(), boardIn(p.text()), played(seed42, moves).board)
+		WantEqual(p.t, r.String(), BoardIn(p.text()), played(seed42, moves).board)
 	}
 	return lag
 }
@@ -108,14 +110,14 @@ func (p *pty) awaitSilence() time.Time {
 
 // printLinkTable plays the rows side by side, as they mostly wait. They take
 // turns to start, because autoplay on a quick link keeps a core busy.
-func printLinkTable(b *testing.B, connect func(*pty, link)) {
+func printLinkTable(b *testing.B, connect func(*pty, Link)) {
 	rows := linkRows()
 	lines := make([]string, len(rows))
 	var running sync.WaitGroup
 	for i, row := range rows {
 		p := openPTY(b, 80, 24)
 		p.mute.Store(row.mute)
-		row.link.stall = new(atomic.Pointer[stallPeriod])
+		row.link.Stall = new(atomic.Pointer[StallPeriod])
 		connect(p, row.link)
 		running.Add(1)
 		go func() {
@@ -134,12 +136,12 @@ func printLinkTable(b *testing.B, connect func(*pty, link)) {
 // and through OpenSSH and a relay with the same limits.
 func BenchmarkLink(b *testing.B) {
 	b.Run("simulated", func(b *testing.B) {
-		printLinkTable(b, func(p *pty, l link) { p.overLink(l) })
+		printLinkTable(b, func(p *pty, l Link) { p.overLink(l) })
 	})
 	b.Run("OpenSSH", func(b *testing.B) {
 		s := startSSH(b, noKeyOptions)
-		printLinkTable(b, func(p *pty, l link) {
-			p.launch(s.through(l).login("guest1", "-t", binary, "--seed", "42")).watch(link{})
+		printLinkTable(b, func(p *pty, l Link) {
+			p.launch(s.through(l).login("guest1", "-t", binary, "--seed", "42")).watch(Link{})
 		})
 	})
 }

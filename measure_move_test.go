@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -59,8 +61,8 @@ func (c contender) measure(b *testing.B) (meanBytes int, median time.Duration, p
 	var times []time.Duration
 	total := 0
 	for len(times) < moves {
-		frame, took := p.exchange(randomKeys(r, moveLetters, 1), quiet)
-		if strings.Contains(p.screen.text(), "Game over") {
+		frame, took := p.exchange(RandomKeys(r, moveLetters, 1), quiet)
+		if strings.Contains(p.screen.Text(), "Game over") {
 			p.exchange("n", startUp)
 		} else if frame != "" {
 			times = append(times, took)
@@ -87,11 +89,11 @@ func (p *pty) exchange(keys string, quiet time.Duration) (output string, took ti
 				return
 			}
 			n, err := unix.Read(fd, buffer)
-			check(p.t, err)
+			Check(p.t, err)
 			took = time.Since(start)
 			output += string(buffer[:n])
 		}
 	})
-	p.screen.feed([]byte(output))
+	p.screen.Feed([]byte(output))
 	return output, took
 }

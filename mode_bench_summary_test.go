@@ -3,6 +3,8 @@ package main
 import (
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 func TestBenchSummary(t *testing.T) {
@@ -12,5 +14,5 @@ func TestBenchSummary(t *testing.T) {
 		"CPU a move: 10 us\n" +
 		"Reached 16: 100%\n" +
 		"Reached 64: 50%\n"
-	wantEqual(t, "summary", benchSummary(results, 400*time.Microsecond), want)
+	WantEqual(t, "summary", benchSummary(results, 400*time.Microsecond), want)
 }

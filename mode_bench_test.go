@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -18,9 +20,9 @@ func TestBenchLinesDoNotDependOnCores(t *testing.T) {
 	args := strings.Fields("--bench 8 --effort 1 --seed 5 --rules standard")
 	for _, cores := range []string{"1", "5"} {
 		got := newUser(t, "GOMAXPROCS="+cores).pipe("", args...)
-		wantEqual(t, "lines on "+cores+" cores", got.stdout, want)
-		wantEqual(t, "status", got.status, 0)
-		wantEqual(t, "summary first", strings.HasPrefix(got.stderr, "Games: 8\nMean score: "), true)
+		WantEqual(t, "lines on "+cores+" cores", got.stdout, want)
+		WantEqual(t, "status", got.status, 0)
+		WantEqual(t, "summary first", strings.HasPrefix(got.stderr, "Games: 8\nMean score: "), true)
 	}
 }
 
@@ -28,9 +30,9 @@ func TestInterruptedBenchSummarises(t *testing.T) {
 	// Or else Ctrl-C throws away the lines that the terminal has yet to read.
 	keepOutput := func(s *unix.Termios) { s.Lflag |= unix.NOFLSH }
 	cmd := newUser(t).command(binary, "--bench", "100000", "--effort", "1")
-	p := openPTY(t, 80, 24).stty(keepOutput).launch(cmd).watch(link{})
+	p := openPTY(t, 80, 24).stty(keepOutput).launch(cmd).watch(Link{})
 	p.awaitOutput("3 of 100000 games")
 	out := p.send("\x03").wantExit(130).output()
 	games, _, _ := strings.Cut(out, "Games: ")
-	wantText(t, out, "Games: "+decimal(strings.Count(games, "\n"))+"\r\nMean score: ")
+	WantText(t, out, "Games: "+decimal(strings.Count(games, "\n"))+"\r\nMean score: ")
 }

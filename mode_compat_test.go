@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // edgeSeeds are those at which seeding is likeliest to go wrong. Each has a
@@ -18,24 +20,24 @@ var edgeSeeds = []uint32{0, 1 << 31, 1<<32 - 1}
 func recordingPath(seed uint32) string { return "testdata/original/" + decimal(seed) }
 
 func readRecording(t *testing.T, seed uint32) (keys, output string) {
-	zipped := readFile(t, recordingPath(seed)+".out.gz")
+	zipped := ReadFile(t, recordingPath(seed)+".out.gz")
 	r, err := gzip.NewReader(strings.NewReader(zipped))
-	check(t, err)
+	Check(t, err)
 	data, err := io.ReadAll(r)
-	check(t, err)
-	return readFile(t, recordingPath(seed)+".keys"), string(data)
+	Check(t, err)
+	return ReadFile(t, recordingPath(seed)+".keys"), string(data)
 }
 
 func writeRecording(t *testing.T, run copyRun) {
 	var zipped strings.Builder
 	w, err := gzip.NewWriterLevel(&zipped, gzip.BestCompression)
-	check(t, err)
+	Check(t, err)
 	for _, turn := range run.turns {
 		io.WriteString(w, turn.printed)
 	}
-	check(t, w.Close())
-	writeFile(t, recordingPath(run.seed)+".keys", run.keys)
-	writeFile(t, recordingPath(run.seed)+".out.gz", zipped.String())
+	Check(t, w.Close())
+	WriteFile(t, recordingPath(run.seed)+".keys", run.keys)
+	WriteFile(t, recordingPath(run.seed)+".out.gz", zipped.String())
 }
 
 // firstWrongFrame shows where the Go program's output leaves the C program's, if it does.
@@ -55,7 +57,7 @@ func TestCompatMatchesTheRecordings(t *testing.T) {
 	u := newUser(t)
 	for _, seed := range edgeSeeds {
 		keys, output := readRecording(t, seed)
-		wantEqual(t, "wins in the recording", strings.Count(output, compatWin), 1)
+		WantEqual(t, "wins in the recording", strings.Count(output, compatWin), 1)
 		if overs := strings.Count(output, compatOver); overs < 3 {
 			t.Errorf("seed %d: the recording has %d game overs, want at least 3", seed, overs)
 		}
@@ -74,14 +76,14 @@ func TestCompatMatchesTheRecordings(t *testing.T) {
 func TestRecordingsCatchAFaultInTheGoMerge(t *testing.T) {
 	u := newUser(t)
 	files, err := filepath.Glob("*.go")
-	check(t, err)
+	Check(t, err)
 	fault := strings.NewReplacer("b[near] *= 2", "b[near] = min(2*b[near], 64)")
 	for _, name := range append(files, "go.mod", "go.sum") {
-		writeFile(t, u.home+"/"+name, fault.Replace(readFile(t, name)))
+		WriteFile(t, u.home+"/"+name, fault.Replace(ReadFile(t, name)))
 	}
 	faulty := u.home + "/faulty"
-	check(t, build(u.home, faulty))
+	Check(t, build(u.home, faulty))
 	keys, want := readRecording(t, 0)
 	got := runCompat(u, faulty, trial{seed: 0, keys: keys})
-	wantText(t, firstWrongFrame(want, got), "* 最大的数是：128")
+	WantText(t, firstWrongFrame(want, got), "* 最大的数是：128")
 }

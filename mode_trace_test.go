@@ -6,13 +6,15 @@ import (
 	"math/rand"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
 	cmd := newUser(t).command(binary, "--trace", "--seed", "42")
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
-	check(t, cmd.Start())
+	Check(t, cmd.Start())
 	line := make([]byte, 200)
 	for _, want := range []string{"- 0 ", "j 4 ", "j 4 "} {
 		if n, _ := out.Read(line); !strings.HasPrefix(string(line[:n]), want) {
@@ -21,12 +23,12 @@ func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
 		in.Write([]byte("j"))
 	}
 	in.Close()
-	check(t, cmd.Wait())
+	Check(t, cmd.Wait())
 }
 
 func TestALongReplayHasTheTraceOfItsKeys(t *testing.T) {
 	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijklu", 5000)
-	writeFile(t, u.home+"/f", header42+keys)
+	WriteFile(t, u.home+"/f", header42+keys)
 	got, want := u.pipe("", "--replay", "f").stdout, u.pipe(keys, "--trace", "--seed", "42").stdout
 	gotLines := strings.Split(got, "\n")
 	if len(gotLines) != len(keys)+2 {

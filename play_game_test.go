@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 func testSession(start setup) *session {
@@ -25,7 +27,7 @@ func after(t testing.TB, a activity, input string) view {
 	var d decoder
 	for _, c := range []byte(input) {
 		if k := d.feed(c); k != keyNone && k != keyAnswer {
-			check(t, a.press(k))
+			Check(t, a.press(k))
 		}
 	}
 	return a.view()
@@ -43,13 +45,13 @@ func TestNewGameAsksFirst(t *testing.T) {
 		"a\x1b[200~ny\x1b[201~": "j",
 	} {
 		got := after(t, testSession(seed42), input).board
-		wantEqual(t, "the board after "+strconv.Quote(input), got, played(seed42, moves).board)
+		WantEqual(t, "the board after "+strconv.Quote(input), got, played(seed42, moves).board)
 	}
 	for _, input := range []string{"any", "anＹ", "an\x0cy", "n"} {
 		s := testSession(seed42)
 		after(t, s, input)
 		isNew := s.game.seed != 42 && len(s.game.history) == 0
-		wantEqual(t, "a new game after "+strconv.Quote(input), isNew, true)
+		WantEqual(t, "a new game after "+strconv.Quote(input), isNew, true)
 	}
 }
 
@@ -63,53 +65,53 @@ func TestAReportDeclinesNoQuestionAndCtrlCQuitsAtOne(t *testing.T) {
 func TestGameOverKeepsTheBoard(t *testing.T) {
 	s := testSession(setup{rules: original, start: nearlyOver})
 	ended := after(t, s, "d")
-	wantEqual(t, "the status", ended.status(), statusOver)
-	wantEqual(t, "after more keys", after(t, s, "ddddwasd?p"), ended)
+	WantEqual(t, "the status", ended.status(), statusOver)
+	WantEqual(t, "after more keys", after(t, s, "ddddwasd?p"), ended)
 	undone := view{board: nearlyOver, rules: "original", best: 2048}
-	wantEqual(t, "after undo", after(t, s, "u"), undone)
+	WantEqual(t, "after undo", after(t, s, "u"), undone)
 	fresh := after(t, s, "dn")
-	wantEqual(t, "the score after n", fresh.score, 0)
-	wantEqual(t, "the tiles after n", fresh.board.sum(), 2+2)
-	wantEqual(t, "the best after n", fresh.best, 2048)
+	WantEqual(t, "the score after n", fresh.score, 0)
+	WantEqual(t, "the tiles after n", fresh.board.sum(), 2+2)
+	WantEqual(t, "the best after n", fresh.best, 2048)
 }
 
 func TestHintLastsUntilTheBoardChanges(t *testing.T) {
 	s := testSession(setup{rules: original, start: onlyUp})
 	want := view{board: onlyUp, rules: "original", hint: keyUp}
-	wantEqual(t, "after keys that move nothing", after(t, s, "?+s"), want)
-	wantEqual(t, "the hint after a move", after(t, s, "w").hint, keyNone)
+	WantEqual(t, "after keys that move nothing", after(t, s, "?+s"), want)
+	WantEqual(t, "the hint after a move", after(t, s, "w").hint, keyNone)
 }
 
 func TestAutoplay(t *testing.T) {
 	const moves = 50
 	s := testSession(seed42)
 	after(t, s, "p++++++x")
-	wantEqual(t, "a move is due at top speed", s.untilTick(false) <= 0, true)
+	WantEqual(t, "a move is due at top speed", s.untilTick(false) <= 0, true)
 	for range moves {
-		check(t, s.tick())
+		Check(t, s.tick())
 	}
 	v := after(t, s, "a")
-	wantEqual(t, "the speed after a move key", v.speed, 0)
-	wantEqual(t, "the moves", len(s.game.history), moves)
-	wantEqual(t, "the best, which is not the solver's", v.best, 0)
+	WantEqual(t, "the speed after a move key", v.speed, 0)
+	WantEqual(t, "the moves", len(s.game.history), moves)
+	WantEqual(t, "the best, which is not the solver's", v.best, 0)
 	v = after(t, s, strings.Repeat("u", moves))
-	wantEqual(t, "the board after undoing it all", v.board, newGame(seed42).board)
+	WantEqual(t, "the board after undoing it all", v.board, newGame(seed42).board)
 }
 
 func TestAutoplayKeepsToTheDefaultSpeedWhileBlind(t *testing.T) {
 	p := playback{running: true, speed: maxSpeed, lastMove: time.Now().Add(time.Hour)}
 	const defaultPause = 120 * time.Millisecond
 	extra := p.untilTick(true) - p.untilTick(false)
-	wantEqual(t, "the extra pause", extra.Round(defaultPause), defaultPause)
+	WantEqual(t, "the extra pause", extra.Round(defaultPause), defaultPause)
 }
 
 func TestAutoplayPlaysAWholeGame(t *testing.T) {
 	u := newUser(t)
 	p := u.play("--seed", "1", "--effort", "1", "--diff", "--rules", "even", "--save", "game")
 	p.send("p++++").see("Game over")
-	g, err := parseGame("", readFile(t, u.home+"/game"))
-	check(t, err)
-	wantEqual(t, "the saved game is over and helped", g.board.dead() && g.helped, true)
+	g, err := parseGame("", ReadFile(t, u.home+"/game"))
+	Check(t, err)
+	WantEqual(t, "the saved game is over and helped", g.board.dead() && g.helped, true)
 }
 
 func TestKeysAreAnsweredDuringASearch(t *testing.T) {
@@ -119,23 +121,23 @@ func TestKeysAreAnsweredDuringASearch(t *testing.T) {
 
 func TestANewGameForgetsTheHint(t *testing.T) {
 	s := testSession(setup{rules: original, start: onlyUp})
-	wantEqual(t, "the hint", after(t, s, "?").hint, keyUp)
-	wantEqual(t, "the hint after n", after(t, s, "n").hint, keyNone)
-	wantEqual(t, "the advice after n", s.adviser.advice(), keyNone)
+	WantEqual(t, "the hint", after(t, s, "?").hint, keyUp)
+	WantEqual(t, "the hint after n", after(t, s, "n").hint, keyNone)
+	WantEqual(t, "the advice after n", s.adviser.advice(), keyNone)
 }
 
 func TestPlainFramesHaveNoScoresMergesOrNewBest(t *testing.T) {
 	u := newUser(t, "TERM=dumb")
 	u.plant("")
-	writeFile(t, u.state("scores"), "2048 scores 1\noriginal 2 2 1 0 2026-01-01 7")
+	WriteFile(t, u.state("scores"), "2048 scores 1\noriginal 2 2 1 0 2026-01-01 7")
 	out := u.play().send("taq").wantExit(0).output()
-	wantEqual(t, "frames", strings.Count(out, "q quit"), 2)
-	wantText(t, out, " Score 4 +4                  Best 4\r\n", "|   4    |", "p auto  q quit")
+	WantEqual(t, "frames", strings.Count(out, "q quit"), 2)
+	WantText(t, out, " Score 4 +4                  Best 4\r\n", "|   4    |", "p auto  q quit")
 }
 
 func TestTheScoresStopAutoplay(t *testing.T) {
 	s := testSession(seed42)
 	s.fullScreen, s.store.secluded = true, true
-	wantEqual(t, "the speed after p", after(t, s, "p").speed, defaultSpeed)
-	wantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
+	WantEqual(t, "the speed after p", after(t, s, "p").speed, defaultSpeed)
+	WantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
 }

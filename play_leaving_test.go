@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -25,15 +27,15 @@ func (p *pty) launchJob() job {
 }
 
 func (j job) terminate() {
-	pid, err := strconv.Atoi(strings.TrimSpace(readFile(j.t, j.home+"/pid")))
-	check(j.t, err)
-	check(j.t, unix.Kill(pid, unix.SIGTERM))
+	pid, err := strconv.Atoi(strings.TrimSpace(ReadFile(j.t, j.home+"/pid")))
+	Check(j.t, err)
+	Check(j.t, unix.Kill(pid, unix.SIGTERM))
 }
 
 // leftForTheShell waits for the game to leave, and returns the input that it has not read.
 func (j job) leftForTheShell() string {
 	j.awaitOutput("back").send("\n\x04").cmd.Wait()
-	return strings.TrimSuffix(readFile(j.t, j.home+"/typed"), "\n")
+	return strings.TrimSuffix(ReadFile(j.t, j.home+"/typed"), "\n")
 }
 
 func TestNoAnswerReachesTheShell(t *testing.T) {
@@ -42,7 +44,7 @@ func TestNoAnswerReachesTheShell(t *testing.T) {
 			t.Run(fmt.Sprintf("%q %s", way, when), func(t *testing.T) {
 				t.Parallel()
 				j := openPTY(t, 80, 24).launchJob()
-				j.watch(link{bitsPerSecond: 56000, roundTrip: 400 * time.Millisecond})
+				j.watch(Link{BitsPerSecond: 56000, RoundTrip: 400 * time.Millisecond})
 				j.awaitRawMode()
 				if when == "in play" {
 					j.see("q quit").send("p++++").see("speed 8")
@@ -52,7 +54,7 @@ func TestNoAnswerReachesTheShell(t *testing.T) {
 				} else {
 					j.master.WriteString(way) // round the link, so ahead of the answers
 				}
-				wantEqual(t, "left for the shell", j.leftForTheShell(), "")
+				WantEqual(t, "left for the shell", j.leftForTheShell(), "")
 			})
 		}
 	}
@@ -61,11 +63,11 @@ func TestNoAnswerReachesTheShell(t *testing.T) {
 func TestTheWatchdogWaitsForAnswers(t *testing.T) {
 	t.Parallel()
 	j := openPTY(t, 80, 24).launchJob()
-	j.watch(link{}).loseAnswers().provoke("j")
+	j.watch(Link{}).loseAnswers().provoke("j")
 	j.terminate()
 	time.Sleep(exitPatience + 300*time.Millisecond)
 	j.answerLastQuery()
-	wantEqual(t, "left for the shell", j.leftForTheShell(), "")
+	WantEqual(t, "left for the shell", j.leftForTheShell(), "")
 }
 
 // A game that has stopped waiting leaves the next key to the shell.
@@ -81,10 +83,10 @@ func TestLeavingDoesNotWaitInVain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			j := openPTY(t, 80, 24).launchJob()
-			leave(j.watch(link{}).loseAnswers().provoke("j"))
+			leave(j.watch(Link{}).loseAnswers().provoke("j"))
 			time.Sleep(answerPatience / 2)
 			j.send("ls")
-			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
+			WantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
 		})
 	}
 }
@@ -95,10 +97,10 @@ func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
 			t.Parallel()
 			j := openPTY(t, 80, 24).launchJob()
 			j.mute.Store(true)
-			j.watch(link{}).see("q quit")
+			j.watch(Link{}).see("q quit")
 			time.Sleep(firstAnswerPatience)
 			j.send(way + "ls")
-			wantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
+			WantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
 		})
 	}
 }
@@ -107,7 +109,7 @@ func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
 // waited in vain for its answers. The third probe would then be 5 s away.
 func TestAnswersLostInASuspendHoldUpNoFrame(t *testing.T) {
 	t.Parallel()
-	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers().provoke("j")
+	p := openPTY(t, 80, 24).overLink(Link{}).loseAnswers().provoke("j")
 	time.Sleep(2 * lateness)
 	p.provoke("k").provoke("\x1a") // the first two probes
 	asked := p.queries()

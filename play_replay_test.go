@@ -6,6 +6,8 @@ import (
 	"math/rand"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestReplayStepsAndJumps(t *testing.T) {
@@ -14,7 +16,7 @@ func TestReplayStepsAndJumps(t *testing.T) {
 	film := &replay{keys: []key(keys), playback: playback{game: newGame(seed42)}}
 	steps := map[rune]int{'a': -1, 'd': 1, 'w': -len(keys), 's': len(keys)}
 	at := 0
-	for _, c := range randomKeys(r, "aaaaaddddddwsun?t", 1000) {
+	for _, c := range RandomKeys(r, "aaaaaddddddwsun?t", 1000) {
 		at = min(max(at+steps[c], 0), len(keys))
 		v, want := after(t, film, string(c)), played(seed42, keys[:at])
 		if v.board != want.board || v.marks != marksOf(want) || v.replayed != at {
@@ -25,14 +27,14 @@ func TestReplayStepsAndJumps(t *testing.T) {
 
 func TestKeysAreHeardAtTopSpeed(t *testing.T) {
 	u := newUser(t)
-	writeFile(t, u.home+"/f", header42+strings.Repeat("ju", 1<<20))
+	WriteFile(t, u.home+"/f", header42+strings.Repeat("ju", 1<<20))
 	p := u.play("--replay", "f", "--diff", "--color", "never").send("++++").see("Replay, speed 8")
 	p.send("w").see("Replay 0/").send("q").wantExit(0)
 }
 
 func TestPPlaysAndPausesAReplayUntilItsEnd(t *testing.T) {
 	film := &replay{keys: []key("jk"), playback: playback{game: newGame(seed42), speed: 3}}
-	wantEqual(t, "the speed after p", after(t, film, "p").speed, 3)
-	wantEqual(t, "the speed after another", after(t, film, "p").speed, 0)
-	wantEqual(t, "the speed after p at the end", after(t, film, "sp").speed, 0)
+	WantEqual(t, "the speed after p", after(t, film, "p").speed, 3)
+	WantEqual(t, "the speed after another", after(t, film, "p").speed, 0)
+	WantEqual(t, "the speed after p at the end", after(t, film, "sp").speed, 0)
 }

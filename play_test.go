@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -24,21 +26,21 @@ func TestOnlyTheFullScreenOverSSHAsks(t *testing.T) {
 	} {
 		p := onPTY(t, newUser(t, c.env).command(binary, c.option))
 		p.awaitRawMode().awaitOutput(" 2").send("\x03").wait()
-		wantEqual(t, fmt.Sprintf("%+v", c), p.queries() > 0, c.asks)
+		WantEqual(t, fmt.Sprintf("%+v", c), p.queries() > 0, c.asks)
 	}
 }
 
 func TestASlowLinkSkipsFramesAndEndsOnTheTrueBoard(t *testing.T) {
 	keys := movesOf42(40)
-	p := openPTY(t, 80, 24).overLink(link{bitsPerSecond: 19200}).see("q quit")
+	p := openPTY(t, 80, 24).overLink(Link{BitsPerSecond: 19200}).see("q quit")
 	p.typeEvery(10*time.Millisecond, keys).seeBoard(played(seed42, keys))
 	if frames := p.queries(); frames > len(keys)/2 {
 		t.Errorf("%d frames for %d keys, want most of them skipped", frames, len(keys))
 	}
 	whilePlaying, _, _ := strings.Cut(p.send("uuq").wantExit(0).output(), leaveScreen)
-	last := newEmulator(80, 24)
-	last.feed([]byte(whilePlaying))
-	wantEqual(t, "the last frame", boardIn(last.text()), played(seed42, keys+"uu").board)
+	last := NewEmulator(80, 24)
+	last.Feed([]byte(whilePlaying))
+	WantEqual(t, "the last frame", BoardIn(last.Text()), played(seed42, keys+"uu").board)
 }
 
 func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {
@@ -46,33 +48,33 @@ func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {
 	start := setup{original, 1, board{2, 4, 8, 16, 32, 64, 128, 256, 512, 4, 8, 0, 2, 0, 16, 0}}
 	u := newUser(t, overSSH)
 	u.plantSetup(start)
-	slow := link{bitsPerSecond: 9600, roundTrip: 300 * time.Millisecond}
+	slow := Link{BitsPerSecond: 9600, RoundTrip: 300 * time.Millisecond}
 	p := openPTY(t, 80, 24).launch(u.command(binary)).watch(slow).see("q quit")
 	p.typeEvery(100*time.Millisecond, "jklijk").seeBoard(played(start, "jklijk"))
-	wantEqual(t, "full frames", p.fullFrames(), 1)
+	WantEqual(t, "full frames", p.fullFrames(), 1)
 }
 
 func TestKeysThatComeTogetherGetOneFrame(t *testing.T) {
 	p := newUser(t).play("--seed", "42").send("jkl\x1b[A").seeBoard(played(seed42, "jkli"))
-	wantEqual(t, "frames, with the first", p.fullFrames(), 2)
+	WantEqual(t, "frames, with the first", p.fullFrames(), 2)
 }
 
 func TestATerminalThatNeverAnswersGetsDiffs(t *testing.T) {
 	t.Parallel()
 	p := openPTY(t, 80, 24)
 	p.mute.Store(true)
-	p.overLink(link{}).see("q quit")
+	p.overLink(Link{}).see("q quit")
 	const keys = "jklijk"
 	for i, k := range keys {
 		p.send(string(k)).seeBoard(played(seed42, keys[:i+1]))
 	}
-	wantEqual(t, "full frames", p.fullFrames(), 1)
+	WantEqual(t, "full frames", p.fullFrames(), 1)
 	p.send("q").wantExit(0)
 }
 
 func TestATerminalThatFallsSilentStillGetsTheTrueBoard(t *testing.T) {
 	t.Parallel()
-	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers()
+	p := openPTY(t, 80, 24).overLink(Link{}).loseAnswers()
 	p.provoke("j")
 	time.Sleep(2 * lateness)
 	p.send("kl").seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
@@ -81,7 +83,7 @@ func TestATerminalThatFallsSilentStillGetsTheTrueBoard(t *testing.T) {
 // The cursor cannot go where a query would put it in a larger window.
 func TestATinyWindowsAnswersAreUnderstood(t *testing.T) {
 	for _, size := range [][2]int{{10, 5}, {80, 1}, {1, 1}} {
-		p := openPTY(t, size[0], size[1]).overLink(link{}).awaitStart()
+		p := openPTY(t, size[0], size[1]).overLink(Link{}).awaitStart()
 		for range 3 * queryNumbers { // too many for probes to get through
 			p.provoke("\x0c")
 		}
@@ -91,12 +93,12 @@ func TestATinyWindowsAnswersAreUnderstood(t *testing.T) {
 
 func TestAutoplayMakesNoMoveThatItCannotShow(t *testing.T) {
 	t.Parallel()
-	p := openPTY(t, 80, 24).overLink(link{}).loseAnswers().send("p").see("speed")
+	p := openPTY(t, 80, 24).overLink(Link{}).loseAnswers().send("p").see("speed")
 	time.Sleep(firstProbeDelay / 4)
-	shown := boardIn(p.text())
+	shown := BoardIn(p.text())
 	p.send("p").answerLastQuery()
-	eventually(t, func() bool { return !strings.Contains(p.text(), "speed") }, p.text)
-	wantEqual(t, "the board that it stopped on", boardIn(p.text()), shown)
+	Eventually(t, func() bool { return !strings.Contains(p.text(), "speed") }, p.text)
+	WantEqual(t, "the board that it stopped on", BoardIn(p.text()), shown)
 }
 
 func TestKeysAreSavedWhileTheTerminalTakesNothing(t *testing.T) {
@@ -107,24 +109,24 @@ func TestKeysAreSavedWhileTheTerminalTakesNothing(t *testing.T) {
 	const keys = "jkl"
 	for i, k := range keys {
 		p.send(string(k))
-		awaitText(t, func() string { return readFile(t, file) }, header42+keys[:i+1])
+		AwaitText(t, func() string { return ReadFile(t, file) }, header42+keys[:i+1])
 	}
 	p.flow(unix.TCOON)
 	p.seeBoard(played(seed42, keys))
-	wantEqual(t, "frames, with the first", p.fullFrames(), 2)
+	WantEqual(t, "frames, with the first", p.fullFrames(), 2)
 }
 
 func TestAutoplayIsSlowOnATerminalThatNeverAnswers(t *testing.T) {
 	t.Parallel()
 	u, p := newUser(t, overSSH), openPTY(t, 80, 24)
 	p.mute.Store(true)
-	p.launch(u.command(binary, "--save", "game", "--effort", "1")).watch(link{}).see("q quit")
+	p.launch(u.command(binary, "--save", "game", "--effort", "1")).watch(Link{}).see("q quit")
 	start := time.Now()
 	p.send("p++++").see("speed 8")
 	time.Sleep(300 * time.Millisecond)
 	p.send("pq").wantExit(0)
-	g, err := parseGame("", readFile(t, u.home+"/game"))
-	check(t, err)
+	g, err := parseGame("", ReadFile(t, u.home+"/game"))
+	Check(t, err)
 	if most := 1 + int(time.Since(start)/(120*time.Millisecond)); len(g.history) > most {
 		t.Errorf("%d moves, want at most the %d of speed 4", len(g.history), most)
 	}
@@ -134,6 +136,6 @@ func TestPlainFramesComeOnlyForTheGamesKeys(t *testing.T) {
 	frames := func(keys string) int {
 		return strings.Count(newUser(t).pipe(keys, "--seed", "42").stdout, "q quit")
 	}
-	wantEqual(t, "with keys that change nothing", frames("uy+"), 4)
-	wantEqual(t, "with other keys", frames("tx\x0c\x1a"), 1)
+	WantEqual(t, "with keys that change nothing", frames("uy+"), 4)
+	WantEqual(t, "with other keys", frames("tx\x0c\x1a"), 1)
 }

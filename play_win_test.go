@@ -5,6 +5,8 @@ package main
 import (
 	"fmt"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // aboutToWin wins with a move to the left.
@@ -21,9 +23,9 @@ func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
 		for n := firstFrame; n <= len(keys); n++ {
 			v := after(t, s, keys[n-1:n])
 			s.drawn()
-			wantEqual(t, "no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
+			WantEqual(t, "no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
 			what := fmt.Sprintf("the win at move %d, first drawn at %d", n, firstFrame)
-			wantEqual(t, what, v.won, n <= firstFrame+10)
+			WantEqual(t, what, v.won, n <= firstFrame+10)
 		}
 	}
 }
@@ -36,16 +38,16 @@ func TestAFrameThatHidesTheWinHasNotShownIt(t *testing.T) {
 		after(t, s, keys[:1]+hiding)
 		s.drawn()
 		v := after(t, s, "x"+keys[1:21])
-		wantEqual(t, "the win twenty moves after "+hiding, v.won, true)
+		WantEqual(t, "the win twenty moves after "+hiding, v.won, true)
 	}
 }
 
 func TestTheWinFollowsUndoAndResume(t *testing.T) {
 	keys := winningKeys()
-	wantEqual(t, "the win once undone", after(t, testSession(aboutToWin), "ju").won, false)
+	WantEqual(t, "the win once undone", after(t, testSession(aboutToWin), "ju").won, false)
 	for moves, want := range map[int]bool{1: true, 11: true, 12: false} {
 		s := testSession(aboutToWin)
 		*s.game = *played(aboutToWin, keys[:moves])
-		wantEqual(t, fmt.Sprint("the win on resuming at move ", moves), s.view().won, want)
+		WantEqual(t, fmt.Sprint("the win on resuming at move ", moves), s.view().won, want)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // An rgb is a colour as 0xRRGGBB.
@@ -34,7 +36,7 @@ func contrast(a, b rgb) float64 {
 func colorOf256(t *testing.T, name string) rgb {
 	const firstOfCube, firstGrey = 16, 232
 	n, err := strconv.Atoi(name[len("48;5;"):])
-	check(t, err)
+	Check(t, err)
 	if n >= firstGrey {
 		return rgb(8+10*(n-firstGrey)) * 0x010101
 	}
@@ -43,18 +45,18 @@ func colorOf256(t *testing.T, name string) rgb {
 }
 
 func TestWith256ColorsEachTileIsLegibleAndItsOwn(t *testing.T) {
-	empty := colorOf256(t, digitOf(t, 0, 256).bg)
+	empty := colorOf256(t, digitOf(t, 0, 256).BG)
 	seen := map[rgb]bool{}
 	for tile := 2; tile <= largestPossibleTile; tile *= 2 {
 		digit := digitOf(t, tile, 256)
-		ink, paper := colorOf256(t, digit.fg), colorOf256(t, digit.bg)
+		ink, paper := colorOf256(t, digit.FG), colorOf256(t, digit.BG)
 		if got := contrast(ink, paper); got < 7 {
 			t.Errorf("%d: its number has a contrast of %.1f, want 7", tile, got)
 		}
 		if got := contrast(paper, empty); got < 3 {
 			t.Errorf("%d: its contrast with an empty cell is %.1f, want 3", tile, got)
 		}
-		wantEqual(t, decimal(tile)+" shares its colour", seen[paper], false)
+		WantEqual(t, decimal(tile)+" shares its colour", seen[paper], false)
 		seen[paper] = true
 	}
 }
@@ -76,9 +78,9 @@ func TestTilesKeepTheirColors(t *testing.T) {
 	} {
 		var got []string
 		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
-			got = append(got, strings.TrimPrefix(digitOf(t, tile, colors).bg, "48;5;"))
+			got = append(got, strings.TrimPrefix(digitOf(t, tile, colors).BG, "48;5;"))
 		}
-		wantEqual(t, decimal(colors)+" colours", strings.Join(got, " "), want)
+		WantEqual(t, decimal(colors)+" colours", strings.Join(got, " "), want)
 	}
 }
 
@@ -86,9 +88,9 @@ func TestTilesKeepTheirColors(t *testing.T) {
 const largestPossibleTile = cells * 131072
 
 // digitOf draws a tile, and returns the character at its centre.
-func digitOf(t *testing.T, tile, colors int) glyph {
+func digitOf(t *testing.T, tile, colors int) Glyph {
 	s := testScreen(display{colors, true}, &english, 80, 24)
-	return shown(t, s, view{board: board{tile}}).cells[4][26]
+	return shown(t, s, view{board: board{tile}}).Cells[4][26]
 }
 
 func TestWith8ColorsEachTileIsLegible(t *testing.T) {
@@ -106,10 +108,10 @@ func TestWith8ColorsEachTileIsLegible(t *testing.T) {
 	} {
 		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
 			digit, inks := digitOf(t, tile, 8), palette.normal
-			if digit.bold {
+			if digit.Bold {
 				inks = palette.bold
 			}
-			ink, paper := inks[digit.fg[1]-'0'], palette.normal[digit.bg[1]-'0']
+			ink, paper := inks[digit.FG[1]-'0'], palette.normal[digit.BG[1]-'0']
 			if got := contrast(ink, paper); got < 3 {
 				t.Errorf("%s: %d has a contrast of %.1f, want 3", name, tile, got)
 			}
@@ -120,6 +122,6 @@ func TestWith8ColorsEachTileIsLegible(t *testing.T) {
 func TestDigitsAreNotBoldWhereThatMightMakeThemGrey(t *testing.T) {
 	for d, want := range map[display]bool{{256, true}: true, {256, false}: false} {
 		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{2}})
-		wantEqual(t, fmt.Sprintf("%+v: bold", d), e.cells[4][26].bold, want)
+		WantEqual(t, fmt.Sprintf("%+v: bold", d), e.Cells[4][26].Bold, want)
 	}
 }

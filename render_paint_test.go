@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
@@ -23,11 +25,11 @@ func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
 				diff := testScreen(d, words, size[0], size[1])
 				got := shown(t, diff, view{})
 				for _, v := range views {
-					got.feed(diff.frame(v, true))
+					got.Feed(diff.frame(v, true))
 					want := shown(t, full, v)
-					if !reflect.DeepEqual(got.cells, want.cells) || got.complaints != nil {
-						t.Errorf("%v, %+v: %v", size, d, got.complaints)
-						t.Fatalf("got\n%s\nwant\n%s", got.text(), want.text())
+					if !reflect.DeepEqual(got.Cells, want.Cells) || got.Complaints != nil {
+						t.Errorf("%v, %+v: %v", size, d, got.Complaints)
+						t.Fatalf("got\n%s\nwant\n%s", got.Text(), want.Text())
 					}
 				}
 			}
@@ -39,11 +41,11 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {20, 8}} {
 		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded}
 		e := shown(t, s, v)
-		whole := len(strings.Fields(e.text()))
+		whole := len(strings.Fields(e.Text()))
 		for _, c := range s.frame(v, false) {
-			e.feed([]byte{c})
-			if len(strings.Fields(e.text())) < whole/2 {
-				t.Fatalf("half blank:\n%s", e.text())
+			e.Feed([]byte{c})
+			if len(strings.Fields(e.Text())) < whole/2 {
+				t.Fatalf("half blank:\n%s", e.Text())
 			}
 		}
 	}
@@ -106,7 +108,7 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 				}
 			})
 			what := fmt.Sprintf("allocations in %s, diff %v", words.name, diff)
-			wantEqual(t, what, allocations, 0)
+			WantEqual(t, what, allocations, 0)
 		}
 	}
 }
@@ -115,5 +117,5 @@ func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
 	s := testScreen(displays[0], &english, 80, 24)
 	full := string(s.frame(view{}, false))
 	s.resize(80, 24)
-	wantEqual(t, "the frame", string(s.frame(view{}, true)), full)
+	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestEverySizeShowsAllThatMatters(t *testing.T) {
@@ -36,7 +38,7 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 			d := displays[(columns+rows)%len(displays)]
 			for _, c := range cases {
 				s := testScreen(d, c.words, columns, rows)
-				wantText(t, shown(t, s, c.view).text(), c.want...)
+				WantText(t, shown(t, s, c.view).Text(), c.want...)
 			}
 		}
 	}
@@ -45,7 +47,7 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 func TestASmallerWindowSaysWhatIsNeeded(t *testing.T) {
 	for _, size := range [][2]int{{19, 24}, {80, 7}, {9, 1}} {
 		s := testScreen(displays[0], &english, size[0], size[1])
-		wantText(t, shown(t, s, view{}).text(), "Need 20x8")
+		WantText(t, shown(t, s, view{}).Text(), "Need 20x8")
 	}
 }
 
@@ -58,7 +60,7 @@ func TestANumberComesBeforeItsMark(t *testing.T) {
 		27: "131072 +2048 +128",
 		80: "+131072 +2048 +128",
 	} {
-		wantText(t, wordsOn(shown(t, testScreen(displays[0], &english, columns, 8), v)), want)
+		WantText(t, wordsOn(shown(t, testScreen(displays[0], &english, columns, 8), v)), want)
 	}
 }
 
@@ -83,17 +85,17 @@ func TestTilesLieOnAPanelWhereThereAreColorsForOne(t *testing.T) {
 			{"right of the board", 59, 18, "", ""},
 		} {
 			want := map[int]string{256: spot.with256, 8: spot.with8}[d.colors]
-			wantEqual(t, fmt.Sprintf("%+v: %s", d, spot.name), e.cells[spot.y][spot.x].bg, want)
+			WantEqual(t, fmt.Sprintf("%+v: %s", d, spot.name), e.Cells[spot.y][spot.x].BG, want)
 		}
 	}
 }
 
 func TestEmptyCellsHaveDotsOnlyWhereRowsTouch(t *testing.T) {
 	apart := shown(t, testScreen(displays[0], &english, 40, 15), view{})
-	wantEqual(t, "dots at 40x15", strings.Count(apart.text(), "."), 0)
+	WantEqual(t, "dots at 40x15", strings.Count(apart.Text(), "."), 0)
 	touching := shown(t, testScreen(displays[0], &english, 20, 8), view{})
-	wantEqual(t, "dots at 20x8", strings.Count(touching.text(), "."), cells)
-	wantEqual(t, "a dot", touching.cells[2][2], glyph{char: '.', fg: "38;5;250", bg: "48;5;238"})
+	WantEqual(t, "dots at 20x8", strings.Count(touching.Text(), "."), cells)
+	WantEqual(t, "a dot", touching.Cells[2][2], Glyph{Char: '.', FG: "38;5;250", BG: "48;5;238"})
 }
 
 func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
@@ -103,36 +105,36 @@ func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 		"Hint: left Game not being saved":          {saveErr: errNotOurs, hint: keyLeft},
 		"Best 0 Score 8388612 .":                   {score: 8388612, points: 2097152},
 	} {
-		wantText(t, wordsOn(shown(t, testScreen(display{}, &english, 20, 8), v)), want)
+		WantText(t, wordsOn(shown(t, testScreen(display{}, &english, 20, 8), v)), want)
 	}
 }
 
 func TestChineseLinesUp(t *testing.T) {
 	v := view{board: crowded, rules: "original", score: 12, best: 3456, won: true, over: true}
 	e := shown(t, testScreen(displays[0], &chinese, 80, 24), v)
-	wantText(t, e.text(), "得分 12", "最高 3456", "游戏结束")
-	wantEqual(t, "the best score's last digit, at the board's edge", e.cells[1][58].char, '6')
-	wantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).text(), "游戏结束", "q退出")
+	WantText(t, e.Text(), "得分 12", "最高 3456", "游戏结束")
+	WantEqual(t, "the best score's last digit, at the board's edge", e.Cells[1][58].Char, '6')
+	WantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).Text(), "游戏结束", "q退出")
 }
 
 func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	const hostile = "a\x1b]0;x\a\u009b\x9b\u202e文"
-	wantEqual(t, "printable", printable(hostile), `a\x1b]0;x\x07\xc2\x9b\x9b\xe2\x80\xae文`)
+	WantEqual(t, "printable", printable(hostile), `a\x1b]0;x\x07\xc2\x9b\x9b\xe2\x80\xae文`)
 	s := testScreen(displays[0], &english, 80, 24)
 	troubled := view{notice: hostile, saveErr: errors.New(hostile)}
-	wantText(t, shown(t, s, troubled).text(), "a?]0;x????文", printable(hostile))
-	wantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).text(), "Jörg ёж Việt ??")
+	WantText(t, shown(t, s, troubled).Text(), "a?]0;x????文", printable(hostile))
+	WantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).Text(), "Jörg ёж Việt ??")
 }
 
 func TestHugeNumbersAreShortened(t *testing.T) {
 	v := view{board: board{2097152, 1048576, 524288, 16384}}
-	wantText(t, wordsOn(shown(t, testScreen(displays[0], &english, 20, 8), v)), "2M 1M 512k 16k")
+	WantText(t, wordsOn(shown(t, testScreen(displays[0], &english, 20, 8), v)), "2M 1M 512k 16k")
 }
 
 func TestTheStatusIsWhatMattersMost(t *testing.T) {
 	v := view{asking: keyNew, over: true, hint: keyUp, won: true, speed: 3}
 	wantThenDrop := func(want string, drop func()) {
-		wantText(t, shown(t, testScreen(displays[0], &english, 80, 24), v).text(), want)
+		WantText(t, shown(t, testScreen(displays[0], &english, 80, 24), v).Text(), want)
 		drop()
 	}
 	wantThenDrop("New game?", func() { v.asking = keyNone })
@@ -145,6 +147,6 @@ func TestTheStatusIsWhatMattersMost(t *testing.T) {
 func TestTheWinHasTheColorOfItsTile(t *testing.T) {
 	for _, colors := range []int{256, 8} {
 		e := shown(t, testScreen(display{colors, true}, &english, 80, 24), view{won: true})
-		wantEqual(t, "behind the words", e.cells[20][40].bg, digitOf(t, winningTile, colors).bg)
+		WantEqual(t, "behind the words", e.Cells[20][40].BG, digitOf(t, winningTile, colors).BG)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -42,7 +44,7 @@ func TestNoDrawnMoveIsLost(t *testing.T) {
 		}
 		p.wait()
 		<-typed
-		drawn, saved := movesDrawn(p.output()), strings.TrimPrefix(readFile(t, file), header42)
+		drawn, saved := movesDrawn(p.output()), strings.TrimPrefix(ReadFile(t, file), header42)
 		if len(saved) < drawn || !strings.HasPrefix(keys, saved) {
 			t.Fatalf("round %d: %q is saved, want at least %d of %q", round, saved, drawn, keys)
 		}
@@ -53,11 +55,11 @@ func TestNoDrawnMoveIsLost(t *testing.T) {
 // movesDrawn goes by the last whole frame. A game starts with two 2s, and each move adds one.
 func movesDrawn(output string) (moves int) {
 	const endOfFrame = "q quit"
-	e := newEmulator(80, 24)
+	e := NewEmulator(80, 24)
 	for _, frame := range strings.SplitAfter(output, endOfFrame) {
-		e.feed([]byte(frame))
+		e.Feed([]byte(frame))
 		if strings.HasSuffix(frame, endOfFrame) {
-			b := boardIn(e.text())
+			b := board(BoardIn(e.Text()))
 			moves = b.sum()/2 - 2
 		}
 	}
@@ -87,17 +89,17 @@ func faultyRuns() []faultyRun {
 // play returns the user whose game it was, and the frames that were drawn.
 func (run faultyRun) play(t *testing.T, straceOptions ...string) (u *user, frames []string) {
 	u = newUser(t, "TERM=dumb") // which gets a frame for every key
-	writeFile(t, u.state("original.game"), run.game)
-	writeFile(t, u.state("scores"), readFile(t, "testdata/v1.scores"))
-	writeFile(t, u.state("original.best"), "2048 game 1\nrules original\nseed 1\nmoves ")
-	cmd := u.command(need(t, "strace"), append(straceOptions, "-o", "calls", binary)...)
+	WriteFile(t, u.state("original.game"), run.game)
+	WriteFile(t, u.state("scores"), ReadFile(t, "testdata/v1.scores"))
+	WriteFile(t, u.state("original.best"), "2048 game 1\nrules original\nseed 1\nmoves ")
+	cmd := u.command(Need(t, "strace"), append(straceOptions, "-o", "calls", binary)...)
 	allowTypingAhead := func(settings *unix.Termios) { settings.Lflag &^= unix.ICANON | unix.ECHO }
-	p := openPTY(t, 80, 24).stty(allowTypingAhead).send(run.keys).launch(cmd).watch(link{})
+	p := openPTY(t, 80, 24).stty(allowTypingAhead).send(run.keys).launch(cmd).watch(Link{})
 	ready := func() bool { return p.hasEnded() || strings.Contains(p.output(), run.until) }
-	eventually(t, ready, p.output)
+	Eventually(t, ready, p.output)
 	p.master.WriteString("q") // which fails if the fault has ended it
 	p.wait()
-	wantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
+	WantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
 	return u, regexp.MustCompile(`(?s)2048  .*?q quit`).FindAllString(p.output(), -1)
 }
 
@@ -131,7 +133,7 @@ func TestAFaultAtAnySystemCall(t *testing.T) {
 		if len(frames) == 0 {
 			t.Skip("strace cannot trace here")
 		}
-		for _, injection := range injections(readFile(t, u.home+"/calls")) {
+		for _, injection := range injections(ReadFile(t, u.home+"/calls")) {
 			t.Run(run.name+"/"+injection, func(t *testing.T) {
 				t.Parallel()
 				u, frames := run.play(t, "-e", injection)
@@ -152,18 +154,18 @@ func wantAllThatWasDrawn(u *user, frames []string) {
 	old, replaced := current, current.seed != 42
 	if replaced {
 		old = u.savedGame("original.game.old")
-		wantEqual(u.t, "the replaced game's moves", string(old.keys), oldKeys)
+		WantEqual(u.t, "the replaced game's moves", string(old.keys), oldKeys)
 	}
 	n := len(frames)
 	opened := n > 0 && strings.Contains(frames[0], "Score 4")
 	if !opened || strings.Contains(frames[n-1], "not saved") {
 		return // the player has been told
 	}
-	wantText(u.t, string(old.keys), oldKeys[:min(n, len(oldKeys))])
+	WantText(u.t, string(old.keys), oldKeys[:min(n, len(oldKeys))])
 	if n >= framesBeforeNewKeys {
-		wantEqual(u.t, "the game was replaced", replaced, true)
+		WantEqual(u.t, "the game was replaced", replaced, true)
 		drawn := played(current.setup, newKeys[:n-framesBeforeNewKeys])
-		wantText(u.t, string(current.keys), string(drawn.keys))
+		WantText(u.t, string(current.keys), string(drawn.keys))
 	}
 }
 
@@ -178,20 +180,20 @@ func (u *user) wantRecordsWhole() {
 		}
 	}
 	p.send("q").wantExit(0)
-	wantText(u.t, u.scores(), "original 20512 ", "original 1180 ", "sum 1302 ")
+	WantText(u.t, u.scores(), "original 20512 ", "original 1180 ", "sum 1302 ")
 	files := strings.Replace(u.stateFiles(), " original.game.old", "", 1)
-	wantEqual(u.t, "files after the next start", files, "original.best original.game scores")
+	WantEqual(u.t, "files after the next start", files, "original.best original.game scores")
 }
 
 // Without the sync, a power cut could leave the new name on an empty file.
 func TestAFileIsSyncedBeforeItGetsItsName(t *testing.T) {
 	u := newUser(t)
-	writeFile(t, u.home+"/f", header42+"j")
-	traced := u.command(need(t, "strace"), "-o", "calls", binary, "--save", "f")
+	WriteFile(t, u.home+"/f", header42+"j")
+	traced := u.command(Need(t, "strace"), "-o", "calls", binary, "--save", "f")
 	if got := pipeThrough(t, traced, "ny"); got.status != 0 {
 		t.Skipf("strace cannot trace here: %s", got.stderr)
 	}
-	log := readFile(t, u.home+"/calls")
+	log := ReadFile(t, u.home+"/calls")
 	calls := regexp.MustCompile(`(?m)^(fsync|rename)`).FindAllString(log, -1)
-	wantEqual(t, "the calls for f.old and f", strings.Join(calls, " "), "fsync rename fsync rename")
+	WantEqual(t, "the calls for f.old and f", strings.Join(calls, " "), "fsync rename fsync rename")
 }

@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -18,20 +20,20 @@ func TestStateFolderIsMadeWhereAsked(t *testing.T) {
 	u := newUser(t)
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/a/b")
 	u.play("--rules", "sum").send("q").wantExit(0)
-	wantText(t, readFile(t, u.home+"/a/b/2048/sum.game"), "rules sum")
+	WantText(t, ReadFile(t, u.home+"/a/b/2048/sum.game"), "rules sum")
 }
 
 func TestAPipeIsNoSaveFile(t *testing.T) {
 	u := newUser(t)
-	check(t, unix.Mkfifo(u.home+"/f", 0o600))
+	Check(t, unix.Mkfifo(u.home+"/f", 0o600))
 	want := outcome{stderr: "2048: f: is not a regular file\n", status: 1}
-	wantEqual(t, "--save", u.pipe("a", "--save", "f"), want)
+	WantEqual(t, "--save", u.pipe("a", "--save", "f"), want)
 }
 
 func TestPlaysOnWithNowhereToSave(t *testing.T) {
 	for _, home := range []string{"", "/missing", "/file"} {
 		u := newUser(t)
-		writeFile(t, u.home+"/file", "")
+		WriteFile(t, u.home+"/file", "")
 		if home != "" {
 			home = u.home + home
 		}
@@ -57,11 +59,11 @@ func (u *user) readOnly(cmd *exec.Cmd, paths ...string) *exec.Cmd {
 	if os.Geteuid() == 0 {
 		asNobody := &syscall.Credential{Uid: nobody, Gid: nobody}
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: asNobody}
-		check(u.t, exec.Command("chown", "-R", decimal(nobody), u.home).Run())
-		check(u.t, os.Chmod(filepath.Dir(u.home), 0o755))
-		check(u.t, os.Chmod(filepath.Dir(binary), 0o755))
+		Check(u.t, exec.Command("chown", "-R", decimal(nobody), u.home).Run())
+		Check(u.t, os.Chmod(filepath.Dir(u.home), 0o755))
+		Check(u.t, os.Chmod(filepath.Dir(binary), 0o755))
 	}
-	check(u.t, exec.Command("chmod", append([]string{"a-w"}, paths...)...).Run())
+	Check(u.t, exec.Command("chmod", append([]string{"a-w"}, paths...)...).Run())
 	u.t.Cleanup(func() { exec.Command("chmod", "-R", "u+w", u.home).Run() })
 	return cmd
 }
@@ -71,25 +73,25 @@ func TestReadOnlyStateStillResumes(t *testing.T) {
 	file := u.plant("j")
 	p := onPTY(t, u.readOnly(u.command(binary), u.state(""), file))
 	p.see("not being saved").send("k").seeBoard(played(seed42, "jk")).send("q").wantExit(0)
-	wantFile(t, file, header42+"j")
+	WantFile(t, file, header42+"j")
 }
 
 func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
 	u := newUser(t)
-	file := writeFile(t, u.home+"/f", header42+"j")
+	file := WriteFile(t, u.home+"/f", header42+"j")
 	cmd := u.readOnly(u.command(binary, "--save", "f"), u.home)
-	wantEqual(t, "standard error", pipeThrough(t, cmd, "kl").stderr, "")
-	wantFile(t, file, header42+"jkl")
+	WantEqual(t, "standard error", pipeThrough(t, cmd, "kl").stderr, "")
+	WantFile(t, file, header42+"jkl")
 }
 
 func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
 	needRoot(t)
 	u := newUser(t)
 	cmd := u.readOnly(u.command(binary), u.home)
-	check(t, os.Chown(u.home, nobody-1, nobody))
-	check(t, os.Chmod(u.home, 0o775))
+	Check(t, os.Chown(u.home, nobody-1, nobody))
+	Check(t, os.Chmod(u.home, 0o775))
 	onPTY(t, cmd).see("q quit").send("q").wantExit(0)
-	wantEqual(t, "files", u.stateFiles(), "original.game")
+	WantEqual(t, "files", u.stateFiles(), "original.game")
 }
 
 func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
@@ -97,46 +99,46 @@ func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
 	u := newUser(t)
 	playUnsaved := func() {
 		p := onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
-		wantText(t, p.output(), "belongs to another user")
+		WantText(t, p.output(), "belongs to another user")
 	}
-	check(t, os.Chown(u.home, nobody, nobody))
+	Check(t, os.Chown(u.home, nobody, nobody))
 	playUnsaved()
 	files, _ := os.ReadDir(u.home)
-	wantEqual(t, "files made in the home", len(files), 0)
+	WantEqual(t, "files made in the home", len(files), 0)
 
 	file := u.plant("j")
-	check(t, os.Chown(u.state(""), nobody, nobody))
+	Check(t, os.Chown(u.state(""), nobody, nobody))
 	playUnsaved()
-	wantFile(t, file, header42+"j")
+	WantFile(t, file, header42+"j")
 
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/asked")
 	u.play().send("q").wantExit(0)
-	wantText(t, readFile(t, u.home+"/asked/2048/original.game"), "moves")
+	WantText(t, ReadFile(t, u.home+"/asked/2048/original.game"), "moves")
 }
 
 func TestNothingIsWrittenThroughALink(t *testing.T) {
 	for _, link := range []func(string, string) error{os.Symlink, os.Link} {
 		for _, contents := range []string{"", header42 + "j"} {
 			u := newUser(t)
-			victim := writeFile(t, u.home+"/victim", contents)
-			check(t, os.MkdirAll(u.state(""), 0o700))
+			victim := WriteFile(t, u.home+"/victim", contents)
+			Check(t, os.MkdirAll(u.state(""), 0o700))
 			for _, path := range []string{
 				u.state("original.game"), u.state("original.game.old"), u.state("original.best"),
 				u.state(".original.game.2048-new"), u.state("scores"),
 				u.home + "/f", u.home + "/f.old",
 			} {
-				check(t, link(victim, path))
+				Check(t, link(victim, path))
 			}
 			onPTY(t, u.command(binary)).see("Score").send("asdwasdwnyasq").wantExit(0)
 			u.pipe("asdwny", "--save", "f")
-			wantFile(t, victim, contents)
+			WantFile(t, victim, contents)
 		}
 	}
 }
 
 func TestAStateFolderThatIsALinkIsNotUsed(t *testing.T) {
 	u, elsewhere := newUser(t), t.TempDir()
-	check(t, os.Symlink(elsewhere, u.home+"/2048"))
+	Check(t, os.Symlink(elsewhere, u.home+"/2048"))
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home)
 	onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
 	if files, _ := os.ReadDir(elsewhere); len(files) > 0 {
@@ -149,11 +151,11 @@ func TestAnyNameWithRoomForItsOldGameIsSaved(t *testing.T) {
 	for _, length := range []int{64, 65, 245, 246, longestName - len(oldSuffix)} {
 		u, name := newUser(t), strings.Repeat("x", length)
 		got := u.pipe("asny", "--save", name, "--seed", "42")
-		wantEqual(t, fmt.Sprint("standard error, for a length of ", length), got.stderr, "")
-		wantFile(t, u.home+"/"+name+oldSuffix, header42+"jk")
+		WantEqual(t, fmt.Sprint("standard error, for a length of ", length), got.stderr, "")
+		WantFile(t, u.home+"/"+name+oldSuffix, header42+"jk")
 		files, err := os.ReadDir(u.home)
-		check(t, err)
-		wantEqual(t, "files", len(files), 2)
+		Check(t, err)
+		WantEqual(t, "files", len(files), 2)
 	}
 }
 
@@ -161,12 +163,12 @@ func TestAFileThatRootPlaysKeepsItsOwner(t *testing.T) {
 	needRoot(t)
 	const group = nobody - 1
 	u := newUser(t)
-	file := writeFile(t, u.home+"/f", header42+"j")
-	check(t, os.Chown(file, nobody, group))
+	file := WriteFile(t, u.home+"/f", header42+"j")
+	Check(t, os.Chown(file, nobody, group))
 	u.pipe("ny", "--save", "f")
 	for _, path := range []string{file, file + oldSuffix} {
 		var info unix.Stat_t
-		check(t, unix.Stat(path, &info))
-		wantEqual(t, "the owner of "+path, [2]uint32{info.Uid, info.Gid}, [2]uint32{nobody, group})
+		Check(t, unix.Stat(path, &info))
+		WantEqual(t, "the owner of "+path, [2]uint32{info.Uid, info.Gid}, [2]uint32{nobody, group})
 	}
 }

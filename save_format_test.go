@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestTextAsPeopleSaveIt(t *testing.T) {
@@ -90,10 +92,10 @@ func TestFileCutAtEveryByte(t *testing.T) {
 func TestRewriteKeepsHelpAndNeverRaisesTheResult(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
 	for range 200 {
-		g := played(seed42, randomKeys(r, "ijklu", 30)+"?"+randomKeys(r, "ijkluuuu", 30))
+		g := played(seed42, RandomKeys(r, "ijklu", 30)+"?"+RandomKeys(r, "ijkluuuu", 30))
 		again, err := parseGame("f", string(formatGame(g)))
-		check(t, err)
-		wantEqual(t, "the position", positionOf(again), positionOf(g))
+		Check(t, err)
+		WantEqual(t, "the position", positionOf(again), positionOf(g))
 		if got, most := again.result().score, g.result().score; got > most {
 			t.Fatalf("%s: got the score %d, want at most %d", formatGame(g), got, most)
 		}
@@ -102,7 +104,7 @@ func TestRewriteKeepsHelpAndNeverRaisesTheResult(t *testing.T) {
 
 func FuzzLoader(f *testing.F) {
 	for _, name := range []string{"v1.game", "v1-board.game", "v1.scores"} {
-		f.Add(readFile(f, "testdata/"+name))
+		f.Add(ReadFile(f, "testdata/"+name))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		g, gameErr := parseGame("f", text)

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -27,14 +29,14 @@ func (u *user) fillDisk() (free func()) {
 	if err := os.WriteFile(filler, make([]byte, 1<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
 		u.t.Fatalf("filling the disk gave %v, want no space", err)
 	}
-	return func() { check(u.t, os.Remove(filler)) }
+	return func() { Check(u.t, os.Remove(filler)) }
 }
 
 func TestTheFileCatchesUpAfterAFullDisk(t *testing.T) {
 	u := onSmallDisk(t)
 	// The file fills its block, so that the next move needs a new one.
 	page := strings.Repeat("\n", os.Getpagesize()-len(header42)-1) + header42 + "j"
-	file := writeFile(t, u.state("original.game"), page)
+	file := WriteFile(t, u.state("original.game"), page)
 	p := u.play()
 	free := u.fillDisk()
 	for n, keys := 1, "kli"; n <= len(keys); n++ {
@@ -43,7 +45,7 @@ func TestTheFileCatchesUpAfterAFullDisk(t *testing.T) {
 	}
 	free()
 	p.send("j").seeBoard(played(seed42, "jklij"))
-	wantFile(t, file, page+"klij")
+	WantFile(t, file, page+"klij")
 }
 
 func TestNewGamesOnAFullDiskLoseNothing(t *testing.T) {
@@ -52,15 +54,15 @@ func TestNewGamesOnAFullDiskLoseNothing(t *testing.T) {
 	p := u.play()
 	free := u.fillDisk()
 	p.send(keys[8:] + "ny").see("not being saved").send("asdwnynp").see("Autoplay?")
-	wantFile(t, file, header42+keys)
-	wantFile(t, u.state("original.best"), header42+keys[:8])
+	WantFile(t, file, header42+keys)
+	WantFile(t, u.state("original.best"), header42+keys[:8])
 	free()
 	p.send("x")
-	eventually(t, func() bool { return !strings.Contains(p.text(), "being") }, p.text)
+	Eventually(t, func() bool { return !strings.Contains(p.text(), "being") }, p.text)
 	p.cmd.Process.Kill()
-	wantFile(t, u.state("original.best"), header42+keys)
-	wantText(t, u.scores(), scoreLine(played(seed42, keys).result()))
-	wantEqual(t, "files", u.stateFiles(), "original.best original.game original.game.old scores")
+	WantFile(t, u.state("original.best"), header42+keys)
+	WantText(t, u.scores(), scoreLine(played(seed42, keys).result()))
+	WantEqual(t, "files", u.stateFiles(), "original.best original.game original.game.old scores")
 }
 
 func TestAScoreMadeOnAFullDiskCounts(t *testing.T) {
@@ -69,15 +71,15 @@ func TestAScoreMadeOnAFullDiskCounts(t *testing.T) {
 	u.play().send("q").wantExit(0)
 	free := u.fillDisk()
 	out := u.play().send(keys[8:] + "q").wantExit(0).output()
-	wantText(t, out, "Scores not saved")
-	wantEqual(t, "it claims a place", strings.Contains(out, "Place"), false)
+	WantText(t, out, "Scores not saved")
+	WantEqual(t, "it claims a place", strings.Contains(out, "Place"), false)
 	free()
 	want := scoreLine(played(seed42, keys).result())
-	wantEqual(t, "--scores", u.scores(), want+" under way")
+	WantEqual(t, "--scores", u.scores(), want+" under way")
 	p := u.play()
-	wantFile(t, u.state("original.best"), header42+keys)
+	WantFile(t, u.state("original.best"), header42+keys)
 	p.send("nyq").wantExit(0)
-	wantEqual(t, "--scores after n", u.scores(), want)
+	WantEqual(t, "--scores after n", u.scores(), want)
 }
 
 func TestAGameOverOnAFullDiskStaysDue(t *testing.T) {
@@ -88,8 +90,8 @@ func TestAGameOverOnAFullDiskStaysDue(t *testing.T) {
 	p.send("d").see("Scores not saved")
 	free()
 	p.send("u").see("Score 0")
-	wantText(t, readFile(t, u.state("scores")), "original 2048 2048 1 0 ")
-	wantEqual(t, "the best game's moves", string(u.savedGame("original.best").keys), "l")
+	WantText(t, ReadFile(t, u.state("scores")), "original 2048 2048 1 0 ")
+	WantEqual(t, "the best game's moves", string(u.savedGame("original.best").keys), "l")
 }
 
 func TestAGameResumedOnAFullDiskStaysDue(t *testing.T) {
@@ -97,10 +99,10 @@ func TestAGameResumedOnAFullDiskStaysDue(t *testing.T) {
 	u.plant("j")
 	free := u.fillDisk()
 	p := u.play().see("Scores not saved").send("k").seeBoard(played(seed42, "jk"))
-	wantEqual(t, "files", u.stateFiles(), "original.game")
+	WantEqual(t, "files", u.stateFiles(), "original.game")
 	free()
 	p.send("l").seeBoard(played(seed42, "jkl"))
-	wantFile(t, u.state("original.best"), header42+"j")
+	WantFile(t, u.state("original.best"), header42+"j")
 }
 
 func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
@@ -111,20 +113,20 @@ func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
 	u.fillDisk()
 	stall(t, path)
 	u.play()
-	wantText(t, old.send("k").wantExit(1).output(), "taken over")
+	WantText(t, old.send("k").wantExit(1).output(), "taken over")
 }
 
 func TestANamedGameWithNoRoomSaysSo(t *testing.T) {
 	u := onSmallDisk(t)
 	u.fillDisk()
 	got := u.pipe("as", "--save", "f")
-	wantEqual(t, "standard error", got.stderr, "2048: not saved: f: no space left on device\n")
+	WantEqual(t, "standard error", got.stderr, "2048: not saved: f: no space left on device\n")
 }
 
 func TestEachLimitOnRoomIsLikeAFullDisk(t *testing.T) {
 	for cause, want := range map[error]bool{
 		unix.ENOSPC: true, unix.EDQUOT: true, unix.EFBIG: true, unix.EIO: false, unix.EACCES: false,
 	} {
-		wantEqual(t, cause.Error(), isNoRoom(fileError{"f", cause}), want)
+		WantEqual(t, cause.Error(), isNoRoom(fileError{"f", cause}), want)
 	}
 }

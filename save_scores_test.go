@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
@@ -24,7 +26,7 @@ func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 		e.result = result{score: 1 + r.Intn(200), moves: 1} // which gives many ties
 		before := string(table.format())
 		changed := table.add(e)
-		wantEqual(t, fmt.Sprintf("%+v changes it", e), changed, string(table.format()) != before)
+		WantEqual(t, fmt.Sprintf("%+v changes it", e), changed, string(table.format()) != before)
 		all[e.rules] = append(all[e.rules], e)
 	}
 	for rules, want := range all {
@@ -39,7 +41,7 @@ func TestAKilledGameCounts(t *testing.T) {
 	u := newUser(t)
 	u.plant("")
 	u.play().send("a").see("Score 4").cmd.Process.Kill()
-	wantEqual(t, "--scores", u.scores(), "original 4 4 1 0 42 under way")
+	WantEqual(t, "--scores", u.scores(), "original 4 4 1 0 42 under way")
 }
 
 func TestAnEntryKeepsItsPlaceInAFullTable(t *testing.T) {
@@ -48,13 +50,13 @@ func TestAnEntryKeepsItsPlaceInAFullTable(t *testing.T) {
 	for seed := range keptScores {
 		table += fmt.Sprintln("original 20 8 9 0 2026-01-01", seed)
 	}
-	writeFile(t, u.state("scores"), table)
+	WriteFile(t, u.state("scores"), table)
 	u.plant(keys)
 	u.play().send("q").wantExit(0)
 	want := strings.Replace(u.scores(), " under way", "", 1)
-	wantText(t, want, fmt.Sprint("original ", played(seed42, keys).score, " "))
+	WantText(t, want, fmt.Sprint("original ", played(seed42, keys).score, " "))
 	u.play().send(strings.Repeat("u", 29) + "nyq").wantExit(0)
-	wantEqual(t, "--scores after the undos", u.scores(), want)
+	WantEqual(t, "--scores after the undos", u.scores(), want)
 }
 
 func TestAGameOverCountsThoughItWasUndone(t *testing.T) {
@@ -62,7 +64,7 @@ func TestAGameOverCountsThoughItWasUndone(t *testing.T) {
 	want := played(seed42, keys).result()
 	want.undos = 15
 	u.plant(keys + strings.Repeat("u", want.undos))
-	wantEqual(t, "--scores", u.scores(), scoreLine(want)+" under way")
+	WantEqual(t, "--scores", u.scores(), scoreLine(want)+" under way")
 }
 
 func finishedGame(n int) *game {
@@ -95,18 +97,18 @@ func TestTwentyProcessesFinishAtOnce(t *testing.T) {
 	for i := range 20 {
 		cmd := u.inRole("finish a game")
 		cmd.Stdin, cmd.Env = gate, append(cmd.Env, "GAME="+decimal(i))
-		check(t, cmd.Start())
+		Check(t, cmd.Start())
 		all = append(all, cmd)
 	}
 	open.Close()
 	for _, cmd := range all {
-		check(t, cmd.Wait())
+		Check(t, cmd.Wait())
 	}
 	scores := u.scores()
 	for i := range all {
 		g := finishedGame(i)
 		r := g.result()
-		wantText(t, scores, fmt.Sprint(g.rules.name+" ", r.score, r.largest, r.moves, 0, i))
+		WantText(t, scores, fmt.Sprint(g.rules.name+" ", r.score, r.largest, r.moves, 0, i))
 	}
 }
 
@@ -120,12 +122,12 @@ func TestFaultsInTheScoresNameTheirCause(t *testing.T) {
 		"original 4 4 1 0 2026-01-01 x":    `"x" is not a number`,
 	} {
 		_, err := parseScores("f", "2048 scores 1\n"+line)
-		wantText(t, fmt.Sprint(err), "f:2: "+want)
+		WantText(t, fmt.Sprint(err), "f:2: "+want)
 	}
 }
 
 func TestAGameThatIsOverIsNotUnderWay(t *testing.T) {
 	u, keys := newUser(t), movesOf42(wholeGame)
 	u.plant(keys)
-	wantEqual(t, "--scores", u.scores(), scoreLine(played(seed42, keys).result()))
+	WantEqual(t, "--scores", u.scores(), scoreLine(played(seed42, keys).result()))
 }

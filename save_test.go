@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -31,9 +33,9 @@ func TestTakeover(t *testing.T) {
 			old.cmd.Process.Signal(unix.SIGSTOP) // the new one needs nothing from it
 			current := u.play().send(newKeys).seeBoard(played(seed42, "j"+newKeys))
 			old.cmd.Process.Signal(unix.SIGCONT)
-			wantText(t, old.send(oldKeys).wantExit(status).output(), "taken over")
+			WantText(t, old.send(oldKeys).wantExit(status).output(), "taken over")
 			current.send("l").seeBoard(played(seed42, "j"+newKeys+"l"))
-			wantFile(t, file, header42+"j"+newKeys+"l")
+			WantFile(t, file, header42+"j"+newKeys+"l")
 		}
 	}
 }
@@ -41,10 +43,10 @@ func TestTakeover(t *testing.T) {
 // stall does what a process does that stops in the middle of saving a move.
 func stall(t *testing.T, path string) (file *os.File) {
 	dir, err := os.Open(filepath.Dir(path))
-	check(t, err)
-	check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
+	Check(t, err)
+	Check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
 	file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-	check(t, err)
+	Check(t, err)
 	t.Cleanup(func() { dir.Close(); file.Close() })
 	return file
 }
@@ -57,7 +59,7 @@ func TestAStalledProcessNeitherFreezesNorDamagesTheNext(t *testing.T) {
 	p := u.play().send("k").seeBoard(played(seed42, "jk"))
 	stalled.WriteString("i")
 	p.send("lq").wantExit(0)
-	wantFile(t, path, header42+"jkl")
+	WantFile(t, path, header42+"jkl")
 }
 
 func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
@@ -66,13 +68,13 @@ func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
 		"n":      func(st *store) { st.restart(1) },
 	} {
 		st, path := &store{game: newGame(seed42)}, t.TempDir()+"/f"
-		check(t, st.openNamed(path, nil))
+		Check(t, st.openNamed(path, nil))
 		act(st)
 		// The stall comes after save has checked the file, and before it writes.
-		check(t, os.Rename(writeFile(t, path+".copy", header42+"k"), path))
-		check(t, st.flush())
-		wantEqual(t, "the game is still ours after "+name, st.save(), false)
-		wantFile(t, path, header42+"k")
+		Check(t, os.Rename(WriteFile(t, path+".copy", header42+"k"), path))
+		Check(t, st.flush())
+		WantEqual(t, "the game is still ours after "+name, st.save(), false)
+		WantFile(t, path, header42+"k")
 	}
 }
 
@@ -81,55 +83,55 @@ func TestWhatIsRemovedDuringPlayIsWrittenAgain(t *testing.T) {
 		u := newUser(t)
 		file := u.plant("j")
 		p := u.play()
-		check(t, os.RemoveAll(u.state(removed)))
+		Check(t, os.RemoveAll(u.state(removed)))
 		p.send("k").seeBoard(played(seed42, "jk"))
-		wantFile(t, file, header42+"jk")
+		WantFile(t, file, header42+"jk")
 		p.send("lq").wantExit(0)
-		wantFile(t, file, header42+"jkl")
+		WantFile(t, file, header42+"jkl")
 	}
 }
 
 func TestAGameInARemadeFolderTakesOver(t *testing.T) {
 	u := newUser(t)
 	old := u.play()
-	check(t, os.RemoveAll(u.state("")))
+	Check(t, os.RemoveAll(u.state("")))
 	file := u.plant("j")
-	wantText(t, old.send("k").wantExit(1).output(), "taken over")
-	wantFile(t, file, header42+"j")
+	WantText(t, old.send("k").wantExit(1).output(), "taken over")
+	WantFile(t, file, header42+"j")
 }
 
 func TestGameNearTheLimitIsRewritten(t *testing.T) {
 	u := newUser(t)
 	room := maxFileSize - len(header42+"j?k")
-	file := writeFile(t, u.home+"/f", header42+strings.Repeat("ju", room/2)+"j?k")
+	file := WriteFile(t, u.home+"/f", header42+strings.Repeat("ju", room/2)+"j?k")
 	u.pipe("", "--save", "f")
-	wantEqual(t, "the size after opening alone", len(readFile(t, file)), maxFileSize)
+	WantEqual(t, "the size after opening alone", len(ReadFile(t, file)), maxFileSize)
 	u.pipe("li", "--save", "f")
-	wantFile(t, file, header42+"j?kli")
+	WantFile(t, file, header42+"j?kli")
 }
 
 // With no garbage, the collector never runs and memory stays level.
 func TestASavedMoveDoesNotAllocate(t *testing.T) {
 	s := testSession(seed42)
-	check(t, s.store.openNamed(t.TempDir()+"/f", nil))
+	Check(t, s.store.openNamed(t.TempDir()+"/f", nil))
 	allocations := testing.AllocsPerRun(100, func() {
 		s.press(keyLeft)
 		s.view()
 		s.press(keyUndo)
 	})
-	wantEqual(t, "allocations", allocations, 0)
-	wantEqual(t, "moves were made and undone", s.game.undos > 0, true)
+	WantEqual(t, "allocations", allocations, 0)
+	WantEqual(t, "moves were made and undone", s.game.undos > 0, true)
 }
 
 func TestAMoveThatSlipsInDuringATakeoverIsNotBuiltOn(t *testing.T) {
-	path := writeFile(t, t.TempDir()+"/f", header42+"j")
+	path := WriteFile(t, t.TempDir()+"/f", header42+"j")
 	oldProcessMoves := func(setup) error {
-		writeFile(t, path, header42+"ji")
+		WriteFile(t, path, header42+"ji")
 		return nil
 	}
 	st := &store{game: newGame(seed42)}
-	check(t, st.openNamed(path, oldProcessMoves))
+	Check(t, st.openNamed(path, oldProcessMoves))
 	st.game.move(down)
 	st.save()
-	wantFile(t, path, header42+"jk")
+	WantFile(t, path, header42+"jk")
 }

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite what testdata/scripts expects, where it is wrong")
@@ -20,9 +22,9 @@ var update = flag.Bool("update", false, "rewrite what testdata/scripts expects, 
 // TestScripts runs the cases in testdata/scripts. docs/development.md gives their format.
 func TestScripts(t *testing.T) {
 	files, err := filepath.Glob("testdata/scripts/*.txt")
-	check(t, err)
+	Check(t, err)
 	for _, file := range files {
-		parts := strings.Split(readFile(t, file), "\n== ")
+		parts := strings.Split(ReadFile(t, file), "\n== ")
 		for i, text := range parts[1:] {
 			name, body, _ := strings.Cut(text, "\n")
 			t.Run(filepath.Base(file)+"/"+name, func(t *testing.T) {
@@ -30,7 +32,7 @@ func TestScripts(t *testing.T) {
 			})
 		}
 		if *update {
-			check(t, os.WriteFile(file, []byte(strings.Join(parts, "\n== ")), 0o644))
+			Check(t, os.WriteFile(file, []byte(strings.Join(parts, "\n== ")), 0o644))
 		}
 	}
 }
@@ -70,7 +72,7 @@ func scriptWords(line string) []string {
 func (s *script) runUntilItPrints(words []string, want string) (got string, ok bool) {
 	pattern := strings.ReplaceAll(regexp.QuoteMeta(want), "…", ".*")
 	expected := regexp.MustCompile("^" + pattern + "$")
-	deadline := time.Now().Add(patience)
+	deadline := time.Now().Add(Patience)
 	if *update {
 		deadline = time.Now().Add(time.Second)
 	}
@@ -110,17 +112,17 @@ func (s *script) run(command string, args []string) (printed string) {
 	case "env":
 		s.env = append(s.env, args...)
 	case "write":
-		writeFile(s.t, s.path(args[0]), strings.Join(args[1:], "\n"))
+		WriteFile(s.t, s.path(args[0]), strings.Join(args[1:], "\n"))
 	case "copy":
-		writeFile(s.t, s.path(args[1]), readFile(s.t, "testdata/"+args[0]))
+		WriteFile(s.t, s.path(args[1]), ReadFile(s.t, "testdata/"+args[0]))
 	case "remove":
-		check(s.t, os.RemoveAll(s.path(args[0])))
+		Check(s.t, os.RemoveAll(s.path(args[0])))
 	case "chmod":
 		mode, err := strconv.ParseUint(args[0], 8, 32)
-		check(s.t, err)
-		check(s.t, os.Chmod(s.path(args[1]), fs.FileMode(mode)))
+		Check(s.t, err)
+		Check(s.t, os.Chmod(s.path(args[1]), fs.FileMode(mode)))
 	case "show":
-		return strconv.Quote(readFile(s.t, s.path(args[0])))
+		return strconv.Quote(ReadFile(s.t, s.path(args[0])))
 	case "files":
 		return s.listFiles()
 	case "pipe":
@@ -132,9 +134,9 @@ func (s *script) run(command string, args []string) (printed string) {
 	case "start":
 		var columns, rows int
 		_, err := fmt.Sscanf(args[0], "%dx%d", &columns, &rows)
-		check(s.t, err)
+		Check(s.t, err)
 		cmd := s.command(binary, args[1:]...)
-		s.game = openPTY(s.t, columns, rows).launch(cmd).watch(link{}).awaitRawMode()
+		s.game = openPTY(s.t, columns, rows).launch(cmd).watch(Link{}).awaitRawMode()
 	case "type":
 		s.game.send(args[0])
 	case "see":
@@ -161,7 +163,7 @@ func unlessZero(status int) string {
 }
 
 func (s *script) listFiles() (list string) {
-	check(s.t, filepath.Walk(s.home, func(path string, info fs.FileInfo, err error) error {
+	Check(s.t, filepath.Walk(s.home, func(path string, info fs.FileInfo, err error) error {
 		name := strings.Replace(path, s.state(""), "state", 1)
 		name = strings.TrimPrefix(name, s.home+"/")
 		if err == nil && (!info.IsDir() || name == "state") {

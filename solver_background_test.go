@@ -3,16 +3,18 @@ package main
 import (
 	"fmt"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 func TestForgetCutsASearchShort(t *testing.T) {
 	// At this effort the search would otherwise outlast the test.
 	a := adviser{effort: maxEffort + 4, wake: func() {}}
 	a.consider(newGame(setup{rules: standard, start: board{2, 0, 0, 0, 4}}))
-	wantEqual(t, "advice during the search", a.advice(), keyNone)
+	WantEqual(t, "advice during the search", a.advice(), keyNone)
 	a.forget()
-	wantEqual(t, "advice after forget", a.advice(), keyNone)
-	wantEqual(t, "the search was cut off", a.solver.limit < 0, true)
+	WantEqual(t, "advice after forget", a.advice(), keyNone)
+	WantEqual(t, "the search was cut off", a.solver.limit < 0, true)
 }
 
 func TestAdviceHeedsTheOddsOfAFour(t *testing.T) {
@@ -25,9 +27,9 @@ func TestAdviceHeedsTheOddsOfAFour(t *testing.T) {
 		withoutFours, _ := s.bestMove(g.board, 0)
 		mattered = mattered || want != withoutFours
 		a.consider(g)
-		wantEqual(t, fmt.Sprint("the advice on ", g.board), a.advice(), want.key())
+		WantEqual(t, fmt.Sprint("the advice on ", g.board), a.advice(), want.key())
 		a.forget()
 		g.move(want)
 	}
-	wantEqual(t, "the odds changed some move", mattered, true)
+	WantEqual(t, "the odds changed some move", mattered, true)
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"math/rand"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // randomBoard has ranks from least to most, and up to three empty cells or many.
@@ -42,7 +44,7 @@ func TestPackedMovesAgreeWithTheBoard(t *testing.T) {
 }
 
 func TestHugeTilesMergeInThePackedBoardToo(t *testing.T) {
-	wantEqual(t, "65536 beside small tiles", pack(&board{65536, 8, 2}), pack(&board{16384, 8, 2}))
+	WantEqual(t, "65536 beside small tiles", pack(&board{65536, 8, 2}), pack(&board{16384, 8, 2}))
 	for _, b := range []board{{32768, 32768}, {131072, 131072, 65536, 32768, 16384, 8, 4, 2}} {
 		p := pack(&b)
 		if after := testTables().left.apply(p); after&15 != p&15+1 {

@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 )
@@ -21,7 +23,7 @@ const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
 type resizer func(tty *os.File, columns, rows int)
 
 func startTmux(u *user) resizer {
-	need(u.t, "tmux")
+	Need(u.t, "tmux")
 	p := pane{u}
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", lendTTY)
 	u.t.Cleanup(func() { p.tmux("kill-server") })
@@ -32,17 +34,17 @@ func startTmux(u *user) resizer {
 func startScreen(u *user) resizer {
 	needAccount(u.t)
 	u.env = append(u.env, "SCREENDIR=sockets") // a whole path may be too long for a socket
-	screen := u.command(need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", lendTTY)
+	screen := u.command(Need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", lendTTY)
 	outer := onPTY(u.t, screen)
 	u.t.Cleanup(func() { u.command("screen", "-X", "quit").Run() })
 	return func(_ *os.File, columns, rows int) { outer.setSize(columns, rows) }
 }
 
 func startXterm(u *user) resizer {
-	xterm, xvfb := need(u.t, "xterm"), need(u.t, "Xvfb")
+	xterm, xvfb := Need(u.t, "xterm"), Need(u.t, "Xvfb")
 	server := u.command(xvfb, "-displayfd", "1", "-nolisten", "tcp")
 	saysDisplay, err := server.StdoutPipe()
-	check(u.t, err)
+	Check(u.t, err)
 	u.start(server)
 	var display int
 	if _, err := fmt.Fscan(saysDisplay, &display); err != nil {
@@ -60,12 +62,12 @@ func borrowTTY(u *user) *os.File {
 		text, _ := os.ReadFile(u.home + "/tty")
 		return strings.TrimSpace(string(text))
 	}
-	awaitText(u.t, name, "/dev/")
+	AwaitText(u.t, name, "/dev/")
 	tty, err := os.OpenFile(name(), os.O_RDWR|unix.O_NOCTTY, 0)
-	check(u.t, err)
+	Check(u.t, err)
 	u.t.Cleanup(func() { tty.Close() })
 	_, err = term.MakeRaw(int(tty.Fd()))
-	check(u.t, err)
+	Check(u.t, err)
 	return tty
 }
 
@@ -80,11 +82,11 @@ func startRelay(p *pty, tty *os.File) *relay {
 	r := &relay{pty: p, tty: tty}
 	r.answers.Store("")
 	p.mute.Store(true) // the emulator only looks on
-	go link{}.carry(p.master, func(data []byte) {
+	go Link{}.Carry(p.master, func(data []byte) {
 		p.receive(data)
 		tty.Write(data)
 	})
-	go link{}.carry(tty, func(data []byte) {
+	go Link{}.Carry(tty, func(data []byte) {
 		p.master.Write(data)
 		r.answers.Store(r.answers.Load().(string) + string(data))
 	})
@@ -95,7 +97,7 @@ func startRelay(p *pty, tty *os.File) *relay {
 func (r *relay) resize(resizeWindow resizer, columns, rows int) {
 	resizeWindow(r.tty, columns, rows)
 	size := func() string { return fmt.Sprint(term.GetSize(int(r.tty.Fd()))) }
-	awaitText(r.t, size, fmt.Sprint(columns, rows, nil))
+	AwaitText(r.t, size, fmt.Sprint(columns, rows, nil))
 	asked := r.queries()
 	r.setSize(columns, rows)
 	r.awaitQueries(asked + 1)
@@ -118,7 +120,7 @@ func (r *relay) wantAnswers() {
 	answered := func() string { return numbers(answerPattern, r.answers.Load().(string)) }
 	for range queryNumbers + 1 {
 		r.provoke("\x0c")
-		eventually(r.t, func() bool { return answered() == asked() }, func() string {
+		Eventually(r.t, func() bool { return answered() == asked() }, func() string {
 			return "asked " + asked() + "\nheard " + answered()
 		})
 	}
@@ -146,7 +148,7 @@ func TestRealTerminalsAnswer(t *testing.T) {
 			r.provoke("one\n\x04")
 			r.wantAnswers()
 			r.send("q").awaitOutput("back").send("two\n\x04").cmd.Wait()
-			wantFile(t, u.home+"/typed", "one\ntwo\n")
+			WantFile(t, u.home+"/typed", "one\ntwo\n")
 		})
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 // A simulation plays a game through the real pacer, painter and decoder, to an
@@ -20,15 +22,15 @@ type simulation struct {
 	pacer   pacer
 	decoder decoder
 
-	down, up        wire
-	frames, answers []packet // on their way
-	terminal        *emulator
+	down, up        Wire
+	frames, answers []Packet // on their way
+	terminal        *Emulator
 	lossPercent     int // of the answers
 }
 
 const simulationStep = 20 * time.Millisecond
 
-func newSimulation(random *rand.Rand, l link) *simulation {
+func newSimulation(random *rand.Rand, l Link) *simulation {
 	s := &simulation{
 		random:   random,
 		now:      time.Unix(0, 0),
@@ -36,9 +38,9 @@ func newSimulation(random *rand.Rand, l link) *simulation {
 		stale:    true,
 		screen:   newScreen(&english, display{colors: 256, erasesInColor: true}, true, false),
 		pacer:    pacer{blind: true, columns: 80},
-		down:     wire{link: l},
-		up:       wire{link: l.upward()},
-		terminal: newEmulator(80, 24),
+		down:     Wire{Link: l},
+		up:       Wire{Link: l.Upward()},
+		terminal: NewEmulator(80, 24),
 	}
 	s.screen.resize(80, 24)
 	s.send(nil)
@@ -46,13 +48,13 @@ func newSimulation(random *rand.Rand, l link) *simulation {
 }
 
 func (s *simulation) send(frame []byte) {
-	s.frames = append(s.frames, s.down.send(s.pacer.appendQuery(frame, s.now), s.now))
+	s.frames = append(s.frames, s.down.Send(s.pacer.appendQuery(frame, s.now), s.now))
 }
 
 // arrived takes from a queue the bytes whose time has come.
-func (s *simulation) arrived(queue *[]packet) (data []byte) {
-	for len(*queue) > 0 && !(*queue)[0].arrival.After(s.now) {
-		data = append(data, (*queue)[0].data...)
+func (s *simulation) arrived(queue *[]Packet) (data []byte) {
+	for len(*queue) > 0 && !(*queue)[0].Arrival.After(s.now) {
+		data = append(data, (*queue)[0].Data...)
 		*queue = (*queue)[1:]
 	}
 	return data
@@ -60,10 +62,10 @@ func (s *simulation) arrived(queue *[]packet) (data []byte) {
 
 func (s *simulation) step() {
 	s.now = s.now.Add(simulationStep)
-	s.terminal.feed(s.arrived(&s.frames))
-	for _, answer := range s.terminal.takeAnswers() {
+	s.terminal.Feed(s.arrived(&s.frames))
+	for _, answer := range s.terminal.TakeAnswers() {
 		if s.random.Intn(100) >= s.lossPercent {
-			s.answers = append(s.answers, s.up.send([]byte(answer), s.now))
+			s.answers = append(s.answers, s.up.Send([]byte(answer), s.now))
 		}
 	}
 	for _, c := range s.arrived(&s.answers) {
@@ -86,7 +88,7 @@ func (s *simulation) step() {
 func (s *simulation) play(keysASecond float64, until time.Time) {
 	for s.now.Before(until) {
 		if s.random.Float64() < keysASecond*simulationStep.Seconds() {
-			s.game.press(key(randomKeys(s.random, "ijkl", 1)[0]))
+			s.game.press(key(RandomKeys(s.random, "ijkl", 1)[0]))
 			if s.game.board.dead() {
 				s.game = newGame(seed42)
 			}
@@ -100,7 +102,7 @@ func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.Intn(len(choic
 
 // drain lets time pass without keys, until nothing is left to send or on its way.
 func (s *simulation) drain(t *testing.T) {
-	deadline := later(s.now, s.down.freeAt).Add(10 * time.Minute)
+	deadline := Later(s.now, s.down.FreeAt).Add(10 * time.Minute)
 	for ; s.stale || len(s.frames)+len(s.answers) > 0; s.step() {
 		if s.now.After(deadline) {
 			t.Fatalf("%d frames are still queued, and stale is %v", len(s.frames), s.stale)
@@ -112,7 +114,7 @@ func (s *simulation) drain(t *testing.T) {
 func (s *simulation) endure(keysASecond float64) {
 	start := s.now.Add(pick(s.random, 0, 100*time.Millisecond, 3*time.Second))
 	end := start.Add(pick[time.Duration](s.random, 0, 1, 4, 10, 40) * time.Second)
-	s.down.stall.Store(&stallPeriod{start, end})
+	s.down.Stall.Store(&StallPeriod{Start: start, End: end})
 	s.lossPercent = pick(s.random, 0, 0, 10, 50, 100)
 	s.play(keysASecond, end.Add(2*time.Second))
 	s.lossPercent = 0
@@ -130,10 +132,10 @@ func TestTheBacklogAlwaysDrains(t *testing.T) {
 	for seed := range int64(100) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			r := rand.New(rand.NewSource(seed))
-			s := newSimulation(r, link{
-				bitsPerSecond: pick(r, 300, 1200, 4800, 9600, 56000, 0),
-				roundTrip:     pick(r, 0, 40*ms, 300*ms, 1500*ms),
-				stall:         new(atomic.Pointer[stallPeriod]),
+			s := newSimulation(r, Link{
+				BitsPerSecond: pick(r, 300, 1200, 4800, 9600, 56000, 0),
+				RoundTrip:     pick(r, 0, 40*ms, 300*ms, 1500*ms),
+				Stall:         new(atomic.Pointer[StallPeriod]),
 			})
 			keysASecond := pick(r, 1.0, 8, 25)
 			hadFirstAnswer := r.Intn(4) > 0
@@ -147,17 +149,17 @@ func TestTheBacklogAlwaysDrains(t *testing.T) {
 				}
 			}
 			s.drain(t)
-			wantEqual(t, "the board after the stalls", boardIn(s.terminal.text()), s.game.board)
+			WantEqual(t, "the board after the stalls", BoardIn(s.terminal.Text()), s.game.board)
 
 			// Now that no answer is lost, one more frame brings the terminal back in touch.
 			s.play(0, s.now.Add(4*time.Minute))
 			s.stale = true
 			s.drain(t)
-			wantEqual(t, "waiting for an answer", s.pacer.waiting(), false)
+			WantEqual(t, "waiting for an answer", s.pacer.waiting(), false)
 			s.play(keysASecond, s.now.Add(time.Minute))
 			s.wantShortQueue(t)
 			s.drain(t)
-			wantEqual(t, "the last board", boardIn(s.terminal.text()), s.game.board)
+			WantEqual(t, "the last board", BoardIn(s.terminal.Text()), s.game.board)
 		})
 	}
 }

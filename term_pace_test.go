@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	. "2048/internal/testkit"
 )
 
 // runPacer takes steps, each a time in milliseconds and an event:
@@ -28,15 +30,15 @@ func runPacer(t *testing.T, p pacer, steps string) {
 			if n > 0 {
 				want = fmt.Sprintf("\x1b[2;%dH\x1b[6n", n)
 			}
-			wantEqual(t, step, string(p.appendQuery(nil, now)), want)
+			WantEqual(t, step, string(p.appendQuery(nil, now)), want)
 		case "answer":
 			p.answered(n, now)
 		case "free", "held":
-			wantEqual(t, step, p.hold(now) > 0, event == "held")
+			WantEqual(t, step, p.hold(now) > 0, event == "held")
 		case "full", "diff":
-			wantEqual(t, step, p.wantsDiff(now), event == "diff")
+			WantEqual(t, step, p.wantsDiff(now), event == "diff")
 		case "leave":
-			wantEqual(t, step, p.deadline().UnixMilli(), int64(n))
+			WantEqual(t, step, p.deadline().UnixMilli(), int64(n))
 		case "suspend":
 			p.forget()
 		default:
@@ -85,10 +87,10 @@ func TestAStallThatUsesUpTheNumbersStillDrains(t *testing.T) {
 		numbers = append(numbers, p.lastNumber)
 	}
 	for i, number := range numbers {
-		wantEqual(t, fmt.Sprint("held after ", i, " answers"), p.hold(now) > 0, true)
+		WantEqual(t, fmt.Sprint("held after ", i, " answers"), p.hold(now) > 0, true)
 		p.answered(number, now)
 	}
-	wantEqual(t, "held after the last answer", p.hold(now), 0)
+	WantEqual(t, "held after the last answer", p.hold(now), 0)
 }
 
 func TestQueryNumbersStayWithinTheWindow(t *testing.T) {

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -34,9 +36,9 @@ func TestHangUpEndsIt(t *testing.T) {
 func (p *pty) flow(action int) {
 	itsOutput := "/proc/" + strconv.Itoa(p.cmd.Process.Pid) + "/fd/1"
 	tty, err := os.OpenFile(itsOutput, os.O_RDWR|unix.O_NOCTTY, 0)
-	check(p.t, err)
+	Check(p.t, err)
 	defer tty.Close()
-	check(p.t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, action))
+	Check(p.t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, action))
 }
 
 func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
@@ -44,17 +46,17 @@ func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
 	p.flow(unix.TCOOFF)
 	p.cmd.Process.Signal(unix.SIGTERM)
 	p.cmd.Wait()
-	wantEqual(t, "status", statusOf(p.cmd), 143)
-	wantEqual(t, "settings", p.settings(), p.before)
+	WantEqual(t, "status", statusOf(p.cmd), 143)
+	WantEqual(t, "settings", p.settings(), p.before)
 }
 
 func TestSignalRestoresTheScreenWhileTheDiskIsStuck(t *testing.T) {
 	u := newUser(t)
 	p := u.play()
 	dir, err := os.Open(u.state(""))
-	check(t, err)
+	Check(t, err)
 	defer dir.Close()
-	check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
+	Check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
 	p.send("a")
 	time.Sleep(50 * time.Millisecond)
 	p.cmd.Process.Signal(unix.SIGTERM)
@@ -66,11 +68,11 @@ func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
 		cmd := newUser(t).command(binary, strings.Fields(args)...)
 		cmd.StdinPipe()
 		out, _ := cmd.StdoutPipe()
-		check(t, cmd.Start())
+		Check(t, cmd.Start())
 		out.Read(make([]byte, 1))
 		cmd.Process.Signal(unix.SIGQUIT)
 		cmd.Wait()
-		wantEqual(t, "status of "+args, statusOf(cmd), 131)
+		WantEqual(t, "status of "+args, statusOf(cmd), 131)
 	}
 }
 
@@ -80,7 +82,7 @@ func TestCtrlCStopsAShellLoop(t *testing.T) {
 		{"--compat", "chenxin"},
 		{"--bench 100000 --effort 1", "games played"},
 	} {
-		shell := newUser(t).command(need(t, "bash"), "-c", loop, binary)
+		shell := newUser(t).command(Need(t, "bash"), "-c", loop, binary)
 		shell.Args = append(shell.Args, strings.Fields(c.args)...)
 		onPTY(t, shell).awaitOutput(c.onceRunning).send("\x03").wantExit(130)
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	. "2048/internal/testkit"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -32,17 +34,17 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 	} {
 		t.Run(fmt.Sprintf("%q %d", way.keys, way.signal), func(t *testing.T) {
 			p := newUser(t).play("--seed", "42").send("a").see("Score 4")
-			wantEqual(t, "the alternate screen", p.screen.modes[alternateScreenMode], true)
-			wantEqual(t, "pastes marked", p.screen.modes[pasteMode], true)
-			wantEqual(t, "the cursor shown", p.screen.modes[cursorMode], false)
-			wantEqual(t, "the signal keys", p.settings().Lflag&unix.ISIG, 0)
+			WantEqual(t, "the alternate screen", p.screen.Modes[AlternateScreenMode], true)
+			WantEqual(t, "pastes marked", p.screen.Modes[PasteMode], true)
+			WantEqual(t, "the cursor shown", p.screen.Modes[CursorMode], false)
+			WantEqual(t, "the signal keys", p.settings().Lflag&unix.ISIG, 0)
 			if way.keys != "" {
 				p.send(way.keys)
 			} else {
 				p.cmd.Process.Signal(way.signal)
 			}
 			_, left, _ := strings.Cut(p.wantExit(way.status).output(), "\x1b[?1049l")
-			wantEqual(t, "left for the shell", left, "Score 4, largest tile 4, seed 42\r\n")
+			WantEqual(t, "left for the shell", left, "Score 4, largest tile 4, seed 42\r\n")
 		})
 	}
 }
@@ -63,7 +65,7 @@ func init() {
 func TestPanicRestoresTheTerminal(t *testing.T) {
 	for _, role := range []string{"panic in the loop", "panic in the solver"} {
 		p := onPTY(t, newUser(t).inRole(role)).wantExit(2)
-		wantText(t, p.output(), "\x1b[?1049h", "\x1b[?1049lpanic: ")
+		WantText(t, p.output(), "\x1b[?1049h", "\x1b[?1049lpanic: ")
 	}
 }
 
@@ -80,11 +82,11 @@ func TestClosedOutputEndsIt(t *testing.T) {
 		cmd := newUser(t).command(binary, args...)
 		in, _ := cmd.StdinPipe()
 		out, _ := cmd.StdoutPipe()
-		check(t, cmd.Start())
+		Check(t, cmd.Start())
 		out.Read(make([]byte, 1))
 		out.Close()
 		cmd.Wait()
-		wantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
+		WantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
 		in.Close()
 	}
 }
@@ -107,7 +109,7 @@ func TestAKioskHasNoSignalKeys(t *testing.T) {
 func TestASizeOfZeroComesFromTheEnvironment(t *testing.T) {
 	firstFrame := func(columns, rows int, env string) string {
 		cmd := newUser(t, strings.Fields(env)...).command(binary, "--seed", "42")
-		p := openPTY(t, columns, rows).launch(cmd).watch(link{})
+		p := openPTY(t, columns, rows).launch(cmd).watch(Link{})
 		return p.awaitOutput("quit").send("q").wantExit(0).output()
 	}
 	for _, c := range []struct {
@@ -122,7 +124,7 @@ func TestASizeOfZeroComesFromTheEnvironment(t *testing.T) {
 		{60, 20, "COLUMNS=40 LINES=15", 60, 20},
 	} {
 		want := firstFrame(c.wantColumns, c.wantRows, "")
-		wantEqual(t, fmt.Sprintf("%+v", c), firstFrame(c.columns, c.rows, c.env), want)
+		WantEqual(t, fmt.Sprintf("%+v", c), firstFrame(c.columns, c.rows, c.env), want)
 	}
 }
 
@@ -138,17 +140,17 @@ func TestCtrlLAndSIGCONTRedrawEverything(t *testing.T) {
 	sendSIGCONT := func() { p.cmd.Process.Signal(unix.SIGCONT) }
 	oldTextIsGone := func() bool { return !strings.Contains(p.text(), "#") }
 	for _, redraw := range []func(){pressCtrlL, sendSIGCONT} {
-		p.screen.resize(80, 24)
+		p.screen.Resize(80, 24)
 		redraw()
-		eventually(t, oldTextIsGone, p.text)
+		Eventually(t, oldTextIsGone, p.text)
 		p.seeBoard(newGame(seed42))
 	}
 }
 
 func TestDumbTerminalGetsNoEscapeCodes(t *testing.T) {
 	p := newUser(t, "TERM=dumb", overSSH).play("--seed", "42").send("aq").wantExit(0)
-	wantText(t, p.output(), "Score 4 +4", "+\r\n")
-	wantEqual(t, "escapes", strings.Count(p.output(), "\x1b"), 0)
+	WantText(t, p.output(), "Score 4 +4", "+\r\n")
+	WantEqual(t, "escapes", strings.Count(p.output(), "\x1b"), 0)
 }
 
 func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
@@ -168,11 +170,11 @@ func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
 			p := onPTY(t, cmd).awaitRawMode().awaitOutput("2048").send(ctrlS + "j")
 			if c.stops {
 				time.Sleep(100 * time.Millisecond)
-				wantEqual(t, "shown before Ctrl-Q", strings.Contains(p.output(), c.moved), false)
+				WantEqual(t, "shown before Ctrl-Q", strings.Contains(p.output(), c.moved), false)
 				p.send(ctrlQ)
 			}
 			p.awaitOutput(c.moved).send(ctrlS + c.quit).wait() // leaving needs no Ctrl-Q
-			wantEqual(t, "settings", p.settings(), p.before)
+			WantEqual(t, "settings", p.settings(), p.before)
 		})
 	}
 }
@@ -183,9 +185,9 @@ func TestASerialLineKeepsItsFormat(t *testing.T) {
 		s.Iflag |= unix.ISTRIP
 		s.Cflag |= unix.CSTOPB
 	})
-	raw := p.launch(newUser(t).command(binary)).watch(link{}).see("q quit").settings()
-	wantEqual(t, "control flags", raw.Cflag, p.before.Cflag)
-	wantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
+	raw := p.launch(newUser(t).command(binary)).watch(Link{}).see("q quit").settings()
+	WantEqual(t, "control flags", raw.Cflag, p.before.Cflag)
+	WantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
 }
 
 func TestTheFirstFailureIsTheOneReported(t *testing.T) {
@@ -194,15 +196,15 @@ func TestTheFirstFailureIsTheOneReported(t *testing.T) {
 	for _, err := range []error{nil, errQuit, first, second, errQuit} {
 		term.end(err)
 	}
-	wantEqual(t, "why it ended", term.ended, first)
+	WantEqual(t, "why it ended", term.ended, first)
 }
 
 func TestANonBlockingOutputGetsEverything(t *testing.T) {
 	reader, writer, err := os.Pipe()
-	check(t, err)
+	Check(t, err)
 	defer reader.Close()
 	fd := int(writer.Fd())
-	check(t, unix.SetNonblock(fd, true))
+	Check(t, unix.SetNonblock(fd, true))
 	data := make([]byte, 1<<20) // more than a pipe holds
 	written := make(chan error, 1)
 	go func() {
@@ -211,6 +213,6 @@ func TestANonBlockingOutputGetsEverything(t *testing.T) {
 	}()
 	time.Sleep(20 * time.Millisecond) // for the pipe to fill
 	got, _ := io.ReadAll(reader)
-	check(t, <-written)
-	wantEqual(t, "bytes", len(got), len(data))
+	Check(t, <-written)
+	WantEqual(t, "bytes", len(got), len(data))
 }

@@ -6,15 +6,17 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	. "2048/internal/testkit"
 )
 
 // A pane is an interactive shell in a tmux server of its own.
 type pane struct{ *user }
 
 func openPane(t *testing.T) pane {
-	need(t, "tmux")
+	Need(t, "tmux")
 	p := pane{newUser(t, "PS1=ready> ", "LANG=C.UTF-8", "HISTFILE=", "GAME="+binary)}
-	shell := need(t, "bash") + " --norc --noprofile"
+	shell := Need(t, "bash") + " --norc --noprofile"
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "exec "+shell)
 	t.Cleanup(func() { p.tmux("kill-server") })
 	return p.enter("PS1='ready> '; clear").see("ready>")
@@ -49,7 +51,7 @@ func (p pane) text() string { return p.tmux("capture-pane", "-p") }
 
 func (p pane) see(text string) pane {
 	p.t.Helper()
-	awaitText(p.t, p.text, text)
+	AwaitText(p.t, p.text, text)
 	return p
 }
 
@@ -62,7 +64,7 @@ func (p pane) seeBoard(g *game) pane {
 func (p pane) seeExactly(screen string) pane {
 	p.t.Helper()
 	shown := func() bool { return p.text() == screen }
-	eventually(p.t, shown, func() string { return p.text() + "want:\n" + screen })
+	Eventually(p.t, shown, func() string { return p.text() + "want:\n" + screen })
 	return p
 }
 
@@ -100,7 +102,7 @@ func TestKillEndsASuspendedGame(t *testing.T) {
 	const stopped, zombie = ") T ", ") Z "
 	p := openPane(t).enter("$GAME").see("q quit").keys("C-z").see("Stopped")
 	p.enter("jobs -p >pid; echo wri''tten").see("written")
-	pid := strings.TrimSpace(readFile(t, p.home+"/pid"))
+	pid := strings.TrimSpace(ReadFile(t, p.home+"/pid"))
 	state := func() string {
 		stat, err := os.ReadFile("/proc/" + pid + "/stat")
 		if err != nil || strings.Contains(string(stat), zombie) {
@@ -108,7 +110,7 @@ func TestKillEndsASuspendedGame(t *testing.T) {
 		}
 		return string(stat)
 	}
-	wantText(t, state(), stopped)
+	WantText(t, state(), stopped)
 	p.enter("kill %%")
-	awaitText(t, state, "dead")
+	AwaitText(t, state, "dead")
 }

@@ -1,4 +1,6 @@
-package main
+// A terminal emulator, through which tests see what a player would.
+
+package testkit
 
 import (
 	"fmt"
@@ -9,57 +11,58 @@ import (
 	"unicode/utf8"
 )
 
-// A glyph is a cell as the eye sees it, so a blank has no foreground.
-type glyph struct {
-	char   rune
-	fg, bg string
-	bold   bool
+// A Glyph is a cell as the eye sees it, so a blank has no foreground.
+type Glyph struct {
+	Char   rune
+	FG, BG string
+	Bold   bool
 }
 
 // The numbers of the modes that the game sets.
-const cursorMode, alternateScreenMode, pasteMode = "?25", "?1049", "?2004"
+const CursorMode, AlternateScreenMode, PasteMode = "?25", "?1049", "?2004"
 
-// An emulator is a strict little terminal. It starts full of old text, has no
+// An Emulator is a strict little terminal. It starts full of old text, has no
 // alternate screen to hide that, and complains of what it doesn't know.
-type emulator struct {
-	cells         [][]glyph
+type Emulator struct {
+	Cells         [][]Glyph
 	x, y          int
-	pen           glyph
-	erasesInColor bool
-	modes         map[string]bool
+	Pen           Glyph
+	ErasesInColor bool
+	Modes         map[string]bool
 	unfinished    string   // the start of a character or a sequence
 	answers       []string // to queries, and not yet taken
-	complaints    []string
+	Complaints    []string
 }
 
-func newEmulator(columns, rows int) *emulator {
-	e := &emulator{erasesInColor: true, modes: map[string]bool{cursorMode: true}}
-	e.resize(columns, rows)
+func NewEmulator(columns, rows int) *Emulator {
+	e := &Emulator{ErasesInColor: true, Modes: map[string]bool{CursorMode: true}}
+	e.Resize(columns, rows)
 	return e
 }
 
-// resize fills the screen with old text again.
-func (e *emulator) resize(columns, rows int) {
-	e.cells = make([][]glyph, rows)
+// Resize fills the screen with old text again.
+func (e *Emulator) Resize(columns, rows int) {
+	e.Cells = make([][]Glyph, rows)
 	e.x, e.y = 0, 0
-	for y := range e.cells {
+	for y := range e.Cells {
 		for range columns {
-			e.cells[y] = append(e.cells[y], glyph{char: '#'})
+			e.Cells[y] = append(e.Cells[y], Glyph{Char: '#'})
 		}
 	}
 }
 
-func (e *emulator) width() int  { return len(e.cells[0]) }
-func (e *emulator) height() int { return len(e.cells) }
+func (e *Emulator) width() int { return len(e.Cells[0]) }
 
-func (e *emulator) complain(of string) { e.complaints = append(e.complaints, of) }
+func (e *Emulator) height() int { return len(e.Cells) }
+
+func (e *Emulator) complain(of string) { e.Complaints = append(e.Complaints, of) }
 
 var controlSequence = regexp.MustCompile(`^\x1b\[([0-9;?]*)([@-~])`)
 
-func (e *emulator) feed(data []byte) {
+func (e *Emulator) Feed(data []byte) {
 	s := e.unfinished + string(data)
 	for utf8.FullRuneInString(s) {
-		if r, size := utf8.DecodeRuneInString(s); r != escape {
+		if r, size := utf8.DecodeRuneInString(s); r != '\x1b' {
 			e.character(r)
 			s = s[size:]
 		} else if match := controlSequence.FindStringSubmatch(s); match != nil {
@@ -72,7 +75,7 @@ func (e *emulator) feed(data []byte) {
 	e.unfinished = s
 }
 
-func (e *emulator) character(r rune) {
+func (e *Emulator) character(r rune) {
 	const firstWide = 0x2e80
 	switch {
 	case r == '\r':
@@ -92,44 +95,44 @@ func (e *emulator) character(r rune) {
 	}
 }
 
-func (e *emulator) lineFeed() {
+func (e *Emulator) lineFeed() {
 	if e.y == e.height()-1 {
 		e.complain("scrolled")
-		e.cells = append(e.cells[1:], make([]glyph, e.width()))
+		e.Cells = append(e.Cells[1:], make([]Glyph, e.width()))
 	}
 	e.moveTo(e.x, e.y+1)
 }
 
 // moveTo stops at the edges.
-func (e *emulator) moveTo(x, y int) {
+func (e *Emulator) moveTo(x, y int) {
 	e.x = min(max(x, 0), e.width()-1)
 	e.y = min(max(y, 0), e.height()-1)
 }
 
-func (e *emulator) print(r rune) {
+func (e *Emulator) print(r rune) {
 	if e.x >= e.width() {
 		e.complain("past the right edge")
 		return
 	}
-	g := e.pen
-	g.char = r
+	g := e.Pen
+	g.Char = r
 	if r == ' ' {
-		g = glyph{char: ' ', bg: g.bg}
+		g = Glyph{Char: ' ', BG: g.BG}
 	}
-	e.cells[e.y][e.x] = g
+	e.Cells[e.y][e.x] = g
 	e.x++
 }
 
-func (e *emulator) erase(y, from, to int) {
-	for x := from; x < min(to, len(e.cells[y])); x++ {
-		e.cells[y][x] = glyph{char: ' '}
-		if e.erasesInColor {
-			e.cells[y][x].bg = e.pen.bg
+func (e *Emulator) erase(y, from, to int) {
+	for x := from; x < min(to, len(e.Cells[y])); x++ {
+		e.Cells[y][x] = Glyph{Char: ' '}
+		if e.ErasesInColor {
+			e.Cells[y][x].BG = e.Pen.BG
 		}
 	}
 }
 
-func (e *emulator) control(parameters, final string) {
+func (e *Emulator) control(parameters, final string) {
 	words := strings.Split(parameters, ";")
 	first, last := atLeastOne(words[0]), atLeastOne(words[len(words)-1])
 	switch {
@@ -155,7 +158,7 @@ func (e *emulator) control(parameters, final string) {
 			e.erase(y, 0, e.width())
 		}
 	case final == "h" || final == "l":
-		e.modes[parameters] = final == "h"
+		e.Modes[parameters] = final == "h"
 	case final == "n" && parameters == "6":
 		e.answers = append(e.answers, fmt.Sprintf("\x1b[%d;%dR", e.y+1, e.x+1))
 	case final == "m":
@@ -165,7 +168,7 @@ func (e *emulator) control(parameters, final string) {
 	}
 }
 
-func (e *emulator) takeAnswers() []string {
+func (e *Emulator) TakeAnswers() []string {
 	answers := e.answers
 	e.answers = nil
 	return answers
@@ -177,7 +180,7 @@ func atLeastOne(word string) int {
 	return max(n, 1)
 }
 
-func (e *emulator) setPen(words []string) {
+func (e *Emulator) setPen(words []string) {
 	for len(words) > 0 {
 		length := 1
 		if words[0] == "38" || words[0] == "48" { // one of 256 colours, as in 38;5;16
@@ -187,26 +190,39 @@ func (e *emulator) setPen(words []string) {
 		words = words[length:]
 		switch {
 		case word == "" || word == "0":
-			e.pen = glyph{}
+			e.Pen = Glyph{}
 		case word == "1":
-			e.pen.bold = true
+			e.Pen.Bold = true
 		case word[0] == '3':
-			e.pen.fg = word
+			e.Pen.FG = word
 		default:
-			e.pen.bg = word
+			e.Pen.BG = word
 		}
 	}
 }
 
-func (e *emulator) text() string {
+func (e *Emulator) Text() string {
 	var text strings.Builder
-	for _, row := range e.cells {
+	for _, row := range e.Cells {
 		for _, g := range row {
-			if g.char != 0 {
-				text.WriteRune(g.char)
+			if g.Char != 0 {
+				text.WriteRune(g.Char)
 			}
 		}
 		text.WriteByte('\n')
 	}
 	return text.String()
+}
+
+// BoardIn reads the board off an 80x24 screen.
+func BoardIn(screen string) (b [16]int) {
+	const side, tileWidth = 4, 7
+	const firstRow, rowPitch, firstColumn, columnPitch = 4, 4, 23, 9 // of the numbers
+	rows := strings.Split(screen, "\n")
+	for cell := range b {
+		row := fmt.Sprintf("%-80s", rows[firstRow+cell/side*rowPitch])
+		label := row[firstColumn+cell%side*columnPitch:][:tileWidth]
+		b[cell], _ = strconv.Atoi(strings.Trim(label, " []+"))
+	}
+	return b
 }

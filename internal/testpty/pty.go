@@ -1,0 +1,54 @@
+// Package testpty opens pseudo-terminals for the tests and for the comparison. It
+// is no part of the game.
+package testpty
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"runtime"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+// Open returns the two ends of a new pseudo-terminal. A program runs on the slave.
+func Open() (master, slave *os.File, err error) {
+	if runtime.GOOS != "linux" {
+		return nil, nil, errors.ErrUnsupported
+	}
+	master, err = os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	if err != nil {
+		return nil, nil, err
+	}
+	// These are TIOCSPTLCK and TIOCGPTN, which other systems do not name.
+	const setLock, getNumber = 0x40045431, 0x80045430
+	err = Control(master, func(fd int) error {
+		if err := unix.IoctlSetPointerInt(fd, setLock, 0); err != nil {
+			return err
+		}
+		number, err := unix.IoctlGetInt(fd, getNumber)
+		if err != nil {
+			return err
+		}
+		slave, err = os.OpenFile("/dev/pts/"+strconv.Itoa(number), os.O_RDWR|unix.O_NOCTTY, 0)
+		return err
+	})
+	if err != nil {
+		master.Close()
+		return nil, nil, err
+	}
+	return master, slave, nil
+}
+
+// Control lends a file's descriptor. It avoids File.Fd, after which Close would no
+// longer end a Read.
+func Control(file *os.File, use func(fd int) error) error {
+	conn, err := file.SyscallConn()
+	if err != nil {
+		return err
+	}
+	var useErr error
+	err = conn.Control(func(fd uintptr) { useErr = use(int(fd)) })
+	return cmp.Or(err, useErr)
+}
