@@ -1,6 +1,10 @@
+// The words on the screen, in English and Chinese.
+
 package main
 
-import "strings"
+import (
+	"strings"
+)
 
 // A language is the text of the screen. The causes of errors are in English
 // only, as the system's are.
