@@ -5,7 +5,9 @@ import (
 	"errors"
 	"math"
 	"os"
+	"os/signal"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,7 +24,9 @@ func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout
 // A terminal is standard input and output, which may also be pipes or files.
 // One poll waits for keys, signals and the solver, so an idle game never wakes.
 type terminal struct {
-	rawMode
+	terminalUse
+	saved atomic.Pointer[unix.Termios] // nil outside raw mode; the watchdog reads it too
+
 	interactive bool  // the keys come from a terminal
 	disturbed   bool  // the screen may no longer hold the last frame
 	ended       error // why the program has to end, once it has to; errQuit is a plain quit
@@ -41,8 +45,7 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 	if err != nil {
 		return err
 	}
-	t := &terminal{interactive: term.IsTerminal(stdin), signals: signals}
-	t.terminalUse = use
+	t := &terminal{terminalUse: use, interactive: term.IsTerminal(stdin), signals: signals}
 	var timeToLeave time.Duration
 	if use.paced {
 		timeToLeave = answerPatience
@@ -73,14 +76,26 @@ func (t *terminal) enter() {
 	if t.interactive {
 		awaitForeground() // any sooner, the settings would be those of the shell's prompt
 	}
-	t.signals.catch()
-	t.save()
+	catchSignals(t.signals.caught, unix.SIGWINCH, unix.SIGCONT)
+	catchEndingSignals(t.signals.caught)
+	// A pipe or a file has no settings, and is left alone.
+	if settings, err := unix.IoctlGetTermios(stdin, getTermios); err == nil {
+		t.saved.Store(settings)
+	}
 	t.takeControl()
 }
 
+// takeControl sets what play needs, whatever another program has left.
 func (t *terminal) takeControl() {
 	t.disturbed = true
-	t.end(t.apply())
+	if t.saved.Load() == nil {
+		return
+	}
+	if err := t.makeRaw(); err != nil {
+		t.end(errors.New("cannot enter raw mode: " + err.Error()))
+	} else if t.fullScreen {
+		t.write([]byte(enterScreen))
+	}
 }
 
 // awaitForeground relies on tcdrain, which stops a job in the background until fg.
@@ -96,7 +111,7 @@ func inBackground() bool {
 
 func (t *terminal) leave() {
 	t.restore(true)
-	t.signals.stopCatching() // so that kill works on a suspended game
+	signal.Stop(t.signals.caught) // so that kill works on a suspended game
 }
 
 // handleControlKey does what raw mode keeps the kernel from doing.

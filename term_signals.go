@@ -48,13 +48,6 @@ func newSignalPipe() (*signalPipe, error) {
 	return &signalPipe{caught: caught, readEnd: ends[0], writeEnd: ends[1]}, nil
 }
 
-func (p *signalPipe) catch() {
-	catchSignals(p.caught, unix.SIGWINCH, unix.SIGCONT)
-	catchEndingSignals(p.caught)
-}
-
-func (p *signalPipe) stopCatching() { signal.Stop(p.caught) }
-
 func (p *signalPipe) send(s unix.Signal) { _ = writeAll(p.writeEnd, []byte{byte(s)}) }
 
 // receive returns the next signal. Call it once poll has found one.
