@@ -1,3 +1,6 @@
+// The terminal: raw mode, waiting for keys and signals, writing, and every way out
+// of the program, each of which restores the terminal.
+
 package main
 
 import (
@@ -14,12 +17,7 @@ import (
 	"golang.org/x/term"
 )
 
-const defaultColumns, defaultRows = 80, 24
-
-// Off the main thread, a suspend could return before the process has stopped.
-func init() { runtime.LockOSThread() }
-
-func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout) }
+const stdin, stdout, stderr = 0, 1, 2
 
 // A terminal is standard input and output, which may also be pipes or files.
 // One poll waits for keys, signals and the solver, so an idle game never wakes.
@@ -37,6 +35,19 @@ type terminal struct {
 	buffer [4096]byte
 	unread []byte // the part of the buffer that readByte has yet to give
 }
+
+// A terminalUse says how much of the terminal the program takes over.
+type terminalUse struct {
+	fullScreen  bool
+	flowControl bool // Ctrl-S and Ctrl-Q stay with the kernel
+	signalKeys  bool // so do Ctrl-C and Ctrl-\
+	paced       bool // leaving has to wait for the terminal's answers
+}
+
+func onTerminal() bool { return term.IsTerminal(stdin) && term.IsTerminal(stdout) }
+
+// Off the main thread, a suspend could return before the process has stopped.
+func init() { runtime.LockOSThread() }
 
 // withTerminal calls run in raw mode, and restores the terminal however that
 // ends. run should return soon after the terminal has ended.
@@ -71,6 +82,18 @@ func (t *terminal) isOpen() bool { return t.ended == nil }
 
 func (t *terminal) write(data []byte) { t.end(output(data)) }
 
+const (
+	alternateScreen, normalScreen = "\x1b[?1049h", "\x1b[?1049l"
+	hideCursor, showCursor        = "\x1b[?25l", "\x1b[?25h"
+	markPastes, unmarkPastes      = "\x1b[?2004h", "\x1b[?2004l"
+
+	// Where there is no alternate screen, the prompt belongs under the board.
+	clearLastRow = "\x1b[m\x1b[999;1H\x1b[K"
+
+	enterScreen = alternateScreen + hideCursor + markPastes
+	leaveScreen = clearLastRow + unmarkPastes + showCursor + normalScreen
+)
+
 // enter saves the terminal's settings, and takes control of it.
 func (t *terminal) enter() {
 	if t.interactive {
@@ -83,6 +106,12 @@ func (t *terminal) enter() {
 		t.saved.Store(settings)
 	}
 	t.takeControl()
+}
+
+// awaitForeground relies on tcdrain, which stops a job in the background until fg.
+func awaitForeground() {
+	for unix.IoctlSetInt(stdin, drainRequest, drainArgument) == unix.EINTR {
+	}
 }
 
 // takeControl sets what play needs, whatever another program has left.
@@ -98,20 +127,54 @@ func (t *terminal) takeControl() {
 	}
 }
 
-// awaitForeground relies on tcdrain, which stops a job in the background until fg.
-func awaitForeground() {
-	for unix.IoctlSetInt(stdin, drainRequest, drainArgument) == unix.EINTR {
+// makeRaw enters raw mode, but keeps those saved settings that play still needs.
+func (t *terminal) makeRaw() error {
+	if _, err := term.MakeRaw(stdin); err != nil {
+		return err
 	}
+	raw, err := unix.IoctlGetTermios(stdin, getTermios)
+	if err != nil {
+		return err
+	}
+	saved := t.saved.Load()
+	raw.Cflag = saved.Cflag // a serial line's parity and character size
+	raw.Iflag |= saved.Iflag & unix.ISTRIP
+	if !t.fullScreen {
+		raw.Oflag = saved.Oflag // newlines, also for whatever follows us in a pipeline
+	}
+	if t.flowControl {
+		raw.Iflag |= saved.Iflag & unix.IXON
+	}
+	if t.signalKeys {
+		raw.Lflag |= saved.Lflag & unix.ISIG
+		raw.Cc[unix.VSUSP] = noCharacter // suspend has to restore the terminal first
+	}
+	return unix.IoctlSetTermios(stdin, setTermios, raw)
 }
 
-func inBackground() bool {
-	foreground, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP)
-	return err == nil && foreground != unix.Getpgrp()
+// restartOutput undoes a Ctrl-S, which the kernel forgets when flow control goes off.
+func (t *terminal) restartOutput() {
+	if t.flowControl && t.saved.Load() != nil {
+		_ = t.makeRaw()
+	}
 }
 
 func (t *terminal) leave() {
 	t.restore(true)
 	signal.Stop(t.signals.caught) // so that kill works on a suspended game
+}
+
+// restore ignores errors: they mean that the terminal is gone.
+func (t *terminal) restore(canWrite bool) {
+	saved := t.saved.Load()
+	if saved == nil {
+		return
+	}
+	if t.fullScreen && canWrite {
+		_ = output([]byte(leaveScreen))
+	}
+	_ = unix.IoctlSetTermios(stdin, setTermios, saved)
+	t.saved.Store(nil)
 }
 
 // handleControlKey does what raw mode keeps the kernel from doing.
@@ -130,6 +193,13 @@ func (t *terminal) handleControlKey(k key) {
 
 func (t *terminal) suspendsAt(k key) bool { return k == ctrlZ && t.hadSignalKey(unix.VSUSP) }
 
+// hadSignalKey reports whether the terminal had a key for a signal, given by its
+// index such as VSUSP. A kiosk turns those off, to keep its users from the shell.
+func (t *terminal) hadSignalKey(index int) bool {
+	saved := t.saved.Load()
+	return saved != nil && saved.Lflag&unix.ISIG != 0 && saved.Cc[index] != noCharacter
+}
+
 // suspend stops the whole job, and returns when the shell resumes it.
 func (t *terminal) suspend() {
 	const ownGroup = 0
@@ -145,6 +215,13 @@ func (t *terminal) suspend() {
 	t.enter()
 }
 
+func inBackground() bool {
+	foreground, err := unix.IoctlGetInt(stdin, unix.TIOCGPGRP)
+	return err == nil && foreground != unix.Getpgrp()
+}
+
+const defaultColumns, defaultRows = 80, 24
+
 // size falls back on the environment, as curses does: a serial line has no size.
 func (t *terminal) size() (width, height int) {
 	width, height, _ = term.GetSize(stdout)
@@ -158,6 +235,32 @@ func sizeFromEnvironment(name string) int {
 	size, _ := parseNumber(os.Getenv(name), 1, math.MaxUint16)
 	return int(size)
 }
+
+// readByte gives zero if the terminal ends before a byte comes.
+func (t *terminal) readByte() byte {
+	for len(t.unread) == 0 {
+		if t.ended != nil {
+			return 0
+		}
+		t.wait(forever)
+	}
+	c := t.unread[0]
+	t.unread = t.unread[1:]
+	return c
+}
+
+// getchar is readByte as the C program has it, to which a Ctrl-Z that suspends is no byte.
+func (t *terminal) getchar() byte {
+	c := t.readByte()
+	for t.suspendsAt(key(c)) {
+		t.handleControlKey(ctrlZ)
+		c = t.readByte()
+	}
+	return c
+}
+
+// forever is the timeout of a wait that has none.
+const forever time.Duration = math.MaxInt64
 
 // wait returns at the first of: input, a signal, a wake and the timeout. Call it
 // when nothing is unread.
@@ -216,29 +319,6 @@ func (t *terminal) read() {
 	}
 }
 
-// readByte gives zero if the terminal ends before a byte comes.
-func (t *terminal) readByte() byte {
-	for len(t.unread) == 0 {
-		if t.ended != nil {
-			return 0
-		}
-		t.wait(forever)
-	}
-	c := t.unread[0]
-	t.unread = t.unread[1:]
-	return c
-}
-
-// getchar is readByte as the C program has it, to which a Ctrl-Z that suspends is no byte.
-func (t *terminal) getchar() byte {
-	c := t.readByte()
-	for t.suspendsAt(key(c)) {
-		t.handleControlKey(ctrlZ)
-		c = t.readByte()
-	}
-	return c
-}
-
 func (t *terminal) handleSignal(s unix.Signal) {
 	switch s {
 	case noSignal:
@@ -249,4 +329,164 @@ func (t *terminal) handleSignal(s unix.Signal) {
 	default:
 		t.end(killedBy(s))
 	}
+}
+
+// hasInput reports whether a read of fd would return at once.
+func hasInput(fd int) bool { return isReady(fd, unix.POLLIN, 0) }
+
+// hasRoom reports whether fd will take a write within the time.
+func hasRoom(fd int, timeout time.Duration) bool { return isReady(fd, unix.POLLOUT, timeout) }
+
+func isReady(fd int, events int16, timeout time.Duration) bool {
+	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: events}}, pollMilliseconds(timeout))
+	return n > 0
+}
+
+// pollMilliseconds rounds up, so that a wait never ends just short of its time.
+func pollMilliseconds(timeout time.Duration) int {
+	if timeout == forever {
+		return -1
+	}
+	roundedUp := max(timeout, 0) + time.Millisecond - 1
+	return int(roundedUp.Milliseconds())
+}
+
+// output writes to standard output.
+func output(data []byte) error {
+	switch err := writeAll(stdout, data); err {
+	case nil:
+		return nil
+	case unix.EPIPE:
+		return killedBy(unix.SIGPIPE)
+	default:
+		return errors.New("cannot write the output: " + err.Error())
+	}
+}
+
+// outputAside writes to standard error. If that fails, there is no one to tell.
+func outputAside(text string) { _ = writeAll(stderr, []byte(text)) }
+
+func warn(message string) { outputAside("2048: " + printable(message) + "\n") }
+
+// writeAll goes round os.File, which dies of a closed pipe before the terminal
+// can be restored.
+func writeAll(fd int, data []byte) error {
+	for len(data) > 0 {
+		n, err := unix.Write(fd, data)
+		if err == unix.EAGAIN { // another program left it non-blocking
+			hasRoom(fd, forever)
+		} else if err != nil && err != unix.EINTR {
+			return err
+		}
+		data = data[max(n, 0):]
+	}
+	return nil
+}
+
+// A signalPipe turns each signal into a byte, so that one poll can wait for both
+// signals and keys.
+type signalPipe struct {
+	caught            chan os.Signal
+	readEnd, writeEnd int
+}
+
+const (
+	// noSignal goes through the pipe to end a wait, and means nothing more.
+	noSignal unix.Signal = 0
+
+	// exitPatience is how long a program that is not stuck may take to exit.
+	exitPatience = time.Second
+)
+
+// catchEndingSignals catches the signals that ask a program to end.
+func catchEndingSignals(caught chan<- os.Signal) {
+	catchSignals(caught, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT)
+}
+
+// catchSignals leaves alone any that was ignored at the start, as under nohup.
+func catchSignals(caught chan<- os.Signal, signals ...os.Signal) {
+	for _, s := range signals {
+		if !signal.Ignored(s) {
+			signal.Notify(caught, s)
+		}
+	}
+}
+
+func newSignalPipe() (*signalPipe, error) {
+	const burst = 16 // signals that may come before the first is passed on
+	var ends [2]int
+	if err := unix.Pipe(ends[:]); err != nil {
+		return nil, errors.New("cannot make a pipe: " + err.Error())
+	}
+	caught := make(chan os.Signal, burst)
+	return &signalPipe{caught: caught, readEnd: ends[0], writeEnd: ends[1]}, nil
+}
+
+func (p *signalPipe) send(s unix.Signal) { _ = writeAll(p.writeEnd, []byte{byte(s)}) }
+
+// receive returns the next signal. Call it once poll has found one.
+func (p *signalPipe) receive() unix.Signal {
+	number := [1]byte{byte(noSignal)}
+	_, _ = unix.Read(p.readEnd, number[:])
+	return unix.Signal(number[0])
+}
+
+// forward sends signals down the pipe, up to the first that ends the program,
+// which it returns.
+func (p *signalPipe) forward() unix.Signal {
+	for {
+		s := (<-p.caught).(unix.Signal)
+		p.send(s)
+		if s != unix.SIGWINCH && s != unix.SIGCONT {
+			return s
+		}
+	}
+}
+
+// watchdog forwards signals, and sees to it that one that should end the program
+// does. The main goroutine exits first, unless it is stuck on a disk, or on a
+// terminal that takes nothing. It is allowed some time to leave in good order.
+func (p *signalPipe) watchdog(timeToLeave time.Duration, restoreTerminal func()) {
+	s := p.forward()
+	time.Sleep(timeToLeave + exitPatience)
+	restoreTerminal()
+	exit(killedBy(s))
+}
+
+// errQuit is the ordinary way to end: the player has quit, or the input has ended.
+var errQuit = errors.New("quit")
+
+// An exitError ends the program with a status of its own.
+type exitError struct {
+	status  int
+	message string
+}
+
+func (e exitError) Error() string { return e.message }
+
+// killedBy gives the status that a shell reports for a program that died of s.
+func killedBy(s unix.Signal) error {
+	const signalBase = 128
+	return exitError{status: signalBase + int(s)}
+}
+
+// exit reports err and ends the program.
+func exit(err error) {
+	if err == nil || err == errQuit {
+		os.Exit(0)
+	}
+	canDieOfASignal := unix.Getpid() != 1 // the first process of a container cannot
+	if err == killedBy(unix.SIGINT) && canDieOfASignal {
+		// A shell leaves a loop on Ctrl-C only if its child really dies of it.
+		signal.Reset(unix.SIGINT)
+		_ = unix.Kill(unix.Getpid(), unix.SIGINT)
+		time.Sleep(time.Second) // another thread may be the one to get it
+	}
+	if err.Error() != "" {
+		warn(err.Error())
+	}
+	if own, ok := err.(exitError); ok {
+		os.Exit(own.status)
+	}
+	os.Exit(1)
 }

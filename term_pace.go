@@ -1,30 +1,10 @@
+// Pacing: how the game keeps up on a slow SSH link.
+
 package main
 
 import (
 	"slices"
 	"time"
-)
-
-// A query puts the cursor in some column, which is the query's number, and asks
-// where it is. The terminal answers once it has drawn all that came before.
-type query struct {
-	number int
-	sent   time.Time
-}
-
-const (
-	queryNumbers = 16 // then they start again
-
-	// So many frames may be unanswered. A stall leaves that many full frames to
-	// get through, so only a long round trip is given more than two.
-	unansweredIfLate, unansweredIfNear, unansweredIfFar = 1, 2, 4
-
-	lateness        = 50 * time.Millisecond // past the quickest answer
-	firstProbeDelay = 2 * time.Second
-
-	// On leaving, the game waits so long for a first answer, or for each later one.
-	firstAnswerPatience = time.Second
-	answerPatience      = 3 * time.Second
 )
 
 // A pacer keeps frames from piling up on a slow link. sshd takes megabytes
@@ -49,6 +29,28 @@ type pacer struct {
 	mostUnanswered int           // as the last answer allows; none while blind
 	slow           bool          // some answer was late, or the player said so with --diff
 }
+
+// A query puts the cursor in some column, which is the query's number, and asks
+// where it is. The terminal answers once it has drawn all that came before.
+type query struct {
+	number int
+	sent   time.Time
+}
+
+const (
+	queryNumbers = 16 // then they start again
+
+	// So many frames may be unanswered. A stall leaves that many full frames to
+	// get through, so only a long round trip is given more than two.
+	unansweredIfLate, unansweredIfNear, unansweredIfFar = 1, 2, 4
+
+	lateness        = 50 * time.Millisecond // past the quickest answer
+	firstProbeDelay = 2 * time.Second
+
+	// On leaving, the game waits so long for a first answer, or for each later one.
+	firstAnswerPatience = time.Second
+	answerPatience      = 3 * time.Second
+)
 
 func (p *pacer) waiting() bool { return len(p.unanswered) > 0 }
 
