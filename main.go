@@ -44,7 +44,7 @@ func run(args []string, env environment) error {
 	case modeReplay, modeReplayTrace:
 		return startReplay(o, p)
 	}
-	st, err := openStore(o)
+	st, err := openStore(o, p.words)
 	if err != nil {
 		return err
 	}

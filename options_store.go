@@ -1,8 +1,8 @@
 package main
 
 // openStore starts or resumes the game that the options ask for.
-func openStore(o *options) (*store, error) {
-	st := &store{game: newGame(o.setup)}
+func openStore(o *options, words *language) (*store, error) {
+	st := &store{game: newGame(o.setup), records: records{words: words}}
 	if o.has("--save") {
 		accept := func(saved setup) error { return checkAgreement(o, saved) }
 		if err := st.openNamed(o.file, accept); err != nil {
@@ -13,7 +13,7 @@ func openStore(o *options) (*store, error) {
 	case o.has("--no-save") || !onTerminal():
 		st.secluded = true
 	case o.has("--save") || o.has("--seed") || o.has("--board"):
-		_ = st.readScores() // for the best score; a game that counts will report any fault
+		_ = st.lookAtScores() // for the best score; a game that counts will report any fault
 	default:
 		st.saveErr = st.openScored()
 	}

@@ -41,7 +41,7 @@ func playGame(st *store, effort int, p presentation) error {
 		fullScreen: p.fullScreen,
 		onTerminal: onTerminal(),
 	}
-	s.notice.post(s.takeTroubles())
+	s.notice.post(st.records.troubles)
 	playErr := withTerminal(p.terminalUse, func(t *terminal) {
 		s.adviser = adviser{effort: effort, blocking: !t.interactive, wake: t.wake}
 		runLoop(t, s, p)
@@ -56,7 +56,7 @@ func playGame(st *store, effort int, p presentation) error {
 	if st.saveErr != nil {
 		warn(s.words.notSaved + ": " + st.saveErr.Error())
 	}
-	for _, message := range s.takeTroubles() {
+	for _, message := range st.records.troubles {
 		warn(message)
 	}
 	return playErr
@@ -75,12 +75,8 @@ func (s *session) save() error {
 	if !s.store.save() {
 		return s.takenOver()
 	}
-	s.notice.post(s.takeTroubles())
+	s.notice.post(s.store.records.troubles)
 	return nil
-}
-
-func (s *session) takeTroubles() (messages []string) {
-	return describeTroubles(s.store.troubles.take(), s.words)
 }
 
 func (s *session) takenOver() error {

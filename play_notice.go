@@ -1,6 +1,8 @@
 package main
 
-import "strings"
+import (
+	"strings"
+)
 
 // noticeLife is how many keys a notice stays on the screen for.
 const noticeLife = 20
@@ -28,20 +30,4 @@ func (n *notice) countKey() {
 	if n.keysLeft == 0 {
 		n.text = ""
 	}
-}
-
-func describeTroubles(troubles []trouble, words *language) (messages []string) {
-	for _, t := range troubles {
-		message := t.cause.Error()
-		switch t.kind {
-		case scoresNotSaved:
-			message = words.scoresNotSaved + message
-		case bestNotSaved:
-			message = words.bestNotSaved + message
-		case movedAside:
-			message = words.movedAside + t.movedTo + " (" + message + ")"
-		}
-		messages = append(messages, printable(message))
-	}
-	return messages
 }

@@ -11,7 +11,7 @@ func newScoreSheet(st *store, words *language) *scoreSheet {
 	if st.secluded {
 		return &scoreSheet{excuse: words.scoresNotRead}
 	}
-	if err := st.readScores(); err != nil {
+	if err := st.lookAtScores(); err != nil {
 		return &scoreSheet{excuse: printable(err.Error())}
 	}
 	games, present := slices.Clone(st.ranking()), newEntry(st.game, time.Now())

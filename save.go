@@ -16,7 +16,6 @@ type store struct {
 	filed    int       // how many of the game's keys the file has been given
 	saveErr  error     // why the disk is behind the game
 	replaced [][]byte  // the texts that are due to be written as the old game
-	troubles troubleList
 
 	scored   bool // the game is the state folder's, so it enters the records
 	secluded bool // not even the scores may be read
@@ -60,11 +59,12 @@ func (s *store) openScored() error {
 	dir.clearTemporary(s.game.rules.name + bestSuffix)
 	saveErr := s.resume(dir)
 	s.scored = s.file != nil
-	s.enterScore()         // in case its last process was killed
-	if s.scoresWritten() { // with nothing to write, they have still to be read
-		s.troubles.note(scoresNotSaved, s.records.mergeScores(dir, &s.troubles))
+	s.enterScore() // in case its last process was killed
+	if !s.scoresWritten() {
+		s.records.write(dir, s.game.rules) // which reads them as well
+	} else if _, err := s.records.readScores(dir); err != nil {
+		s.records.tell(s.records.words.scoresNotSaved + err.Error())
 	}
-	s.records.write(dir, s.game.rules, &s.troubles)
 	return saveErr
 }
 
@@ -72,7 +72,7 @@ func (s *store) openScored() error {
 func (s *store) resume(dir *folder) error {
 	name := s.game.rules.name + gameSuffix
 	g, text, err := loadGame(dir, name, s.game.rules)
-	if err := s.troubles.setAsideIfDamaged(dir, name, err); err != nil {
+	if err := s.records.setAsideIfDamaged(dir, name, err); err != nil {
 		return err
 	}
 	return s.adopt(dir, name, text, g)
@@ -104,8 +104,8 @@ func (s *store) rewrite() {
 	s.filed = len(s.game.keys)
 }
 
-// readScores reads the scores afresh, and changes no file.
-func (s *store) readScores() error {
+// lookAtScores reads the scores afresh, and changes no file.
+func (s *store) lookAtScores() error {
 	dir, err := openState()
 	if errors.Is(err, unix.ENOENT) {
 		return nil
@@ -125,6 +125,7 @@ func (s *store) path() string { return s.file.dir.prefix + s.file.name }
 // save brings the disk up to date. If another process has taken the game over,
 // it writes nothing and returns false.
 func (s *store) save() (ours bool) {
+	s.records.troubles = nil
 	if s.file == nil {
 		return true
 	}
@@ -142,7 +143,7 @@ func (s *store) save() (ours bool) {
 	case fileGone:
 		s.file.mustReplace = true
 	}
-	s.records.write(dir, s.game.rules, &s.troubles)
+	s.records.write(dir, s.game.rules)
 	s.saveErr = s.flush()
 	return true
 }
