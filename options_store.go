@@ -9,12 +9,13 @@ func openStore(o *options, words *language) (*store, error) {
 			return nil, err
 		}
 	}
-	switch {
-	case o.has("--no-save") || !onTerminal():
-		st.secluded = true
-	case o.has("--save") || o.has("--seed") || o.has("--board"):
+	if o.has("--no-save") || !onTerminal() {
+		return st, nil
+	}
+	st.scoring = readsScores
+	if o.has("--save") || o.has("--seed") || o.has("--board") {
 		_ = st.lookAtScores() // for the best score; a game that counts will report any fault
-	default:
+	} else {
 		st.saveErr = st.openScored()
 	}
 	return st, nil

@@ -127,8 +127,8 @@ func (s *session) obey(k key) {
 		}
 	case keyAuto:
 		if !over && !wasRunning {
-			scoring := s.store.scored && !s.game.helped
-			s.askFirstIf(scoring, k)
+			pointsCount := s.store.scoring == entersScores && !s.game.helped
+			s.askFirstIf(pointsCount, k)
 		}
 	case keyFaster:
 		s.changeSpeed(+1)

@@ -137,7 +137,7 @@ func TestPlainFramesHaveNoScoresMergesOrNewBest(t *testing.T) {
 
 func TestTheScoresStopAutoplay(t *testing.T) {
 	s := testSession(seed42)
-	s.fullScreen, s.store.secluded = true, true
+	s.fullScreen = true
 	WantEqual(t, "the speed after p", after(t, s, "p").speed, defaultSpeed)
 	WantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
 }

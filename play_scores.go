@@ -8,7 +8,7 @@ import (
 // newScoreSheet reads the scores afresh, and sets the store's game among them as
 // it stands now. A game that has no place there comes last.
 func newScoreSheet(st *store, words *language) *scoreSheet {
-	if st.secluded {
+	if st.scoring == ignoresScores {
 		return &scoreSheet{excuse: words.scoresNotRead}
 	}
 	if err := st.lookAtScores(); err != nil {
@@ -16,7 +16,7 @@ func newScoreSheet(st *store, words *language) *scoreSheet {
 	}
 	games, present := slices.Clone(st.ranking()), newEntry(st.game, time.Now())
 	sheet := &scoreSheet{present: -1}
-	if st.scored {
+	if st.scoring == entersScores {
 		games.add(present)
 		sheet.present = games.find(present.seed)
 	}
@@ -39,14 +39,14 @@ func holdsRecord(st *store) bool {
 	others := games.bestBesides(st.game.seed)
 	// The game's own entry may be above its result, as an entry never goes down.
 	top := max(games.best(), st.game.result().score)
-	return st.scored && others > 0 && top > others
+	return st.scoring == entersScores && others > 0 && top > others
 }
 
 // placingOf is where the store's game stands in the scores, once they are on the disk.
 func placingOf(st *store) placing {
 	games := st.ranking()
 	i := games.find(st.game.seed)
-	if !st.scored || i < 0 || !st.scoresWritten() {
+	if st.scoring != entersScores || i < 0 || !st.scoresWritten() {
 		return placing{}
 	}
 	return placing{place: i + 1, score: games[i].score}

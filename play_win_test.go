@@ -34,7 +34,7 @@ func TestAFrameThatHidesTheWinHasNotShownIt(t *testing.T) {
 	keys := winningKeys()
 	for _, hiding := range []string{"?", "n", "t"} {
 		s := testSession(aboutToWin)
-		s.fullScreen, s.store.secluded = true, true
+		s.fullScreen = true
 		after(t, s, keys[:1]+hiding)
 		s.drawn()
 		v := after(t, s, "x"+keys[1:21])

@@ -17,10 +17,18 @@ type store struct {
 	saveErr  error     // why the disk is behind the game
 	replaced [][]byte  // the texts that are due to be written as the old game
 
-	scored   bool // the game is the state folder's, so it enters the records
-	secluded bool // not even the scores may be read
-	records  records
+	scoring scoring
+	records records
 }
+
+// A scoring is what a game has to do with the scores.
+type scoring uint8
+
+const (
+	ignoresScores scoring = iota // it does not even read them
+	readsScores                  // only to show them
+	entersScores                 // it is the state folder's game
+)
 
 // openNamed resumes the game in a file that the user named, or starts the file
 // with the store's own. accept may refuse the file's game. Any fault but a lack
@@ -58,7 +66,9 @@ func (s *store) openScored() error {
 	dir.clearTemporary(scoresName)
 	dir.clearTemporary(s.game.rules.name + bestSuffix)
 	saveErr := s.resume(dir)
-	s.scored = s.file != nil
+	if s.file != nil {
+		s.scoring = entersScores
+	}
 	s.enterScore() // in case its last process was killed
 	if !s.scoresWritten() {
 		s.records.write(dir, s.game.rules) // which reads them as well
@@ -133,7 +143,7 @@ func (s *store) save() (ours bool) {
 	dir.lock()
 	defer dir.unlock()
 	fate := s.file.fate()
-	if fate == fileGone && s.scored {
+	if fate == fileGone && s.scoring == entersScores {
 		remakeState(dir) // it may have gone with the file
 		fate = s.file.fate()
 	}
@@ -204,7 +214,7 @@ func (s *store) scoresWritten() bool { return len(s.records.scoresDue) == 0 }
 
 // enterScore enters the game in the records as it counts now. save writes them.
 func (s *store) enterScore() {
-	if s.scored {
+	if s.scoring == entersScores {
 		s.updateText()
 		s.records.enter(newEntry(s.game, time.Now()), s.file.text)
 	}

@@ -77,7 +77,7 @@ func finishedGame(n int) *game {
 func init() {
 	roles["finish a game"] = func() error {
 		n, _ := strconv.Atoi(os.Getenv("GAME"))
-		st := &store{game: finishedGame(n), scored: true}
+		st := &store{game: finishedGame(n), scoring: entersScores}
 		dir, err := makeState()
 		if err != nil {
 			return err
