@@ -1,7 +1,11 @@
+// The folders that games are kept in: finding the state folder, and reading and
+// replacing files so that neither a link, a kill nor another process does harm.
+
 package main
 
 import (
 	"cmp"
+	"errors"
 	"hash/fnv"
 	"io"
 	"os"
@@ -9,11 +13,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-)
-
-const (
-	maxFileSize  = 4 << 20
-	lockPatience = 2 * time.Second
 )
 
 // A folder is an open directory. Files are named relative to it and links are
@@ -25,6 +24,11 @@ type folder struct {
 	jammed  bool   // the last wait for the lock was in vain
 }
 
+const (
+	maxFileSize  = 4 << 20
+	lockPatience = 2 * time.Second
+)
+
 // openParent opens the folder of a file that the user named.
 func openParent(file string) (dir *folder, name string, err error) {
 	prefix, name := path.Split(file)
@@ -33,6 +37,82 @@ func openParent(file string) (dir *folder, name string, err error) {
 		return nil, "", fileError{file, err}
 	}
 	return &folder{fd: fd, prefix: prefix, newMode: 0o666}, cmp.Or(name, "."), nil
+}
+
+// statePath returns the state folder. If that is found by way of the home folder,
+// it returns the home too.
+func statePath() (state, home string) {
+	if base := os.Getenv("XDG_STATE_HOME"); path.IsAbs(base) {
+		return base + "/2048", ""
+	}
+	if home := os.Getenv("HOME"); path.IsAbs(home) {
+		return home + "/.local/state/2048", home
+	}
+	return "", ""
+}
+
+// openState opens the state folder, if it is there and is the user's own.
+func openState() (*folder, error) {
+	state, _ := statePath()
+	var info unix.Stat_t
+	if err := unix.Lstat(state, &info); err != nil {
+		return nil, fileError{cmp.Or(state, "the home folder"), err}
+	}
+	if isLink(&info) {
+		return nil, fileError{state, errLink}
+	}
+	fd, err := unix.Open(state, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return nil, fileError{state, err}
+	}
+	if err := unix.Fstat(fd, &info); err != nil || int(info.Uid) != unix.Geteuid() {
+		unix.Close(fd)
+		return nil, fileError{state, cmp.Or(err, errNotOurs)}
+	}
+	return &folder{fd: fd, newMode: 0o600}, nil
+}
+
+var errNotOurs = errors.New("belongs to another user")
+
+// makeState opens the state folder, and makes it first if need be.
+func makeState() (*folder, error) {
+	state, home := statePath()
+	dir, err := openState()
+	if state == "" || !errors.Is(err, unix.ENOENT) {
+		return dir, err
+	}
+	if home != "" {
+		if err := checkHome(home); err != nil {
+			return nil, fileError{home, err}
+		}
+	}
+	if err := os.MkdirAll(state, 0o700); err != nil {
+		return nil, fileError{state, err}
+	}
+	return openState()
+}
+
+// checkHome keeps the game from making a home, and root from making anything in
+// another user's, where it would lock them out.
+func checkHome(home string) error {
+	const root = 0
+	var info unix.Stat_t
+	if err := unix.Stat(home, &info); err != nil {
+		return err
+	}
+	if unix.Geteuid() == root && info.Uid != root {
+		return errNotOurs
+	}
+	return nil
+}
+
+// remakeState points dir, which is locked, at the state folder as it is now.
+func remakeState(dir *folder) {
+	if remade, err := makeState(); err == nil {
+		dir.close()
+		dir.fd = remade.fd
+		dir.lock()
+	}
 }
 
 func (f *folder) close() { unix.Close(f.fd) }
@@ -66,7 +146,8 @@ func (f *folder) stat(name string) (info unix.Stat_t, err error) {
 	return info, err
 }
 
-func isLink(info *unix.Stat_t) bool    { return info.Mode&unix.S_IFMT == unix.S_IFLNK }
+func isLink(info *unix.Stat_t) bool { return info.Mode&unix.S_IFMT == unix.S_IFLNK }
+
 func isRegular(info *unix.Stat_t) bool { return info.Mode&unix.S_IFMT == unix.S_IFREG }
 
 // unchanged reports whether two looks at a name found the same file, with the same contents.
@@ -172,4 +253,29 @@ func (f *folder) moveAside(name string) (aside string, err error) {
 			return "", err
 		}
 	}
+}
+
+// A fileError names the file, and perhaps the line, that a cause is about.
+type fileError struct {
+	file  string
+	cause error
+}
+
+func (e fileError) Unwrap() error { return e.cause }
+
+func (e fileError) Error() string {
+	// Package os wraps its causes in the name of a call, which tells a player nothing.
+	return e.file + ": " + cmp.Or(errors.Unwrap(e.cause), e.cause).Error()
+}
+
+// A damage is a fault in a file itself, which no later try can get past.
+type damage string
+
+func (d damage) Error() string { return string(d) }
+
+const errLink = damage("is a symbolic link, which 2048 does not write through")
+
+// isNoRoom reports whether err is a full disk, a full quota or a limit on size.
+func isNoRoom(err error) bool {
+	return errors.Is(err, unix.ENOSPC) || errors.Is(err, unix.EDQUOT) || errors.Is(err, unix.EFBIG)
 }
