@@ -1,11 +1,17 @@
+// The scores and the best game: the table and its file, the records that keep both
+// up to date, and the standings that --scores lists.
+
 package main
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const keptScores = 10 // for each rule set
@@ -94,6 +100,14 @@ func (t *scoreTable) format() []byte {
 	return out
 }
 
+func loadScores(dir *folder) (scoreTable, error) {
+	text, err := dir.read(scoresName)
+	if err != nil {
+		return scoreTable{}, err
+	}
+	return parseScores(dir.prefix+scoresName, text)
+}
+
 func parseScores(file, text string) (t scoreTable, err error) {
 	r, err := openText(file, text, "scores")
 	if r == nil {
@@ -141,4 +155,158 @@ func looksLikeDate(word string) bool {
 		return r
 	}
 	return strings.Map(digitToZero, word) == "0000-00-00"
+}
+
+// The records are the scores, and the best game of one rule set. A game that is
+// entered stays due until the files have been seen to hold it, or a better one.
+type records struct {
+	scores    scoreTable // as last read, with the entries that are due
+	scoresDue []entry
+
+	// A game that may beat the one in the best file. Its score is zero if there is none.
+	dueText  []byte
+	dueScore int
+
+	// The best file as last seen, which saves replaying it at each entry.
+	bestFile  unix.Stat_t
+	bestScore int
+
+	words    *language
+	troubles []string // what the player has to hear of the latest save
+}
+
+// enter takes a game's entry, and the text of its file.
+func (r *records) enter(e entry, text []byte) {
+	if !e.counts() {
+		return
+	}
+	r.scores.add(e)
+	r.scoresDue = append(r.scoresDue, e)
+	if e.score > r.dueScore {
+		r.dueText, r.dueScore = text, e.score
+	}
+}
+
+// setScores takes the scores as they have just been read, and reports whether
+// they lack any entry that is due.
+func (r *records) setScores(table scoreTable) (lacking bool) {
+	for _, e := range r.scoresDue {
+		if table.add(e) {
+			lacking = true
+		}
+	}
+	r.scores = table
+	return lacking
+}
+
+// write brings the files up to date with what is due. dir is the state folder, locked.
+func (r *records) write(dir *folder, of rules) {
+	var scoresErr, bestErr error
+	if len(r.scoresDue) > 0 {
+		scoresErr = r.writeScores(dir)
+	}
+	if r.dueScore > 0 {
+		bestErr = r.offerBest(dir, of)
+	}
+	if scoresErr != nil { // a full disk fails both, and one message will do
+		r.tell(r.words.scoresNotSaved + scoresErr.Error())
+	} else if bestErr != nil {
+		r.tell(r.words.bestNotSaved + bestErr.Error())
+	}
+}
+
+// readScores reads the scores, and moves a damaged file aside.
+func (r *records) readScores(dir *folder) (lacking bool, err error) {
+	table, err := loadScores(dir)
+	return r.setScores(table), r.setAsideIfDamaged(dir, scoresName, err)
+}
+
+// writeScores reads the scores first, as others may have added to them.
+func (r *records) writeScores(dir *folder) error {
+	lacking, err := r.readScores(dir)
+	if err == nil && lacking {
+		err = dir.replace(scoresName, r.scores.format(), scoresName)
+	}
+	if err == nil {
+		r.scoresDue = nil
+	}
+	return err
+}
+
+// offerBest goes by the game in the best file, not by the scores, which may have been lost.
+func (r *records) offerBest(dir *folder, of rules) error {
+	name := of.name + bestSuffix
+	if now, err := dir.stat(name); err != nil || !unchanged(&now, &r.bestFile) {
+		kept, _, err := loadGame(dir, name, of)
+		if err := r.setAsideIfDamaged(dir, name, err); err != nil {
+			return err
+		}
+		r.bestScore = 0
+		if kept != nil {
+			r.bestScore = kept.result().score
+		}
+	}
+	if r.dueScore > r.bestScore {
+		if err := dir.replace(name, r.dueText, name); err != nil {
+			return err
+		}
+		r.bestScore = r.dueScore
+	}
+	r.bestFile, _ = dir.stat(name) // if this fails, the file is read again next time
+	r.dueText, r.dueScore = nil, 0
+	return nil
+}
+
+// setAsideIfDamaged moves a state file out of the way if err, from reading it,
+// means that it is damaged. Any other err it returns.
+func (r *records) setAsideIfDamaged(dir *folder, name string, err error) error {
+	if _, damaged := errors.Unwrap(err).(damage); !damaged {
+		return err
+	}
+	aside, moveErr := dir.moveAside(name)
+	if moveErr != nil {
+		return err
+	}
+	r.tell(r.words.movedAside + aside + " (" + err.Error() + ")")
+	return nil
+}
+
+func (r *records) tell(trouble string) { r.troubles = append(r.troubles, printable(trouble)) }
+
+// A standing is an entry as --scores lists it.
+type standing struct {
+	entry
+	underWay bool // its game can be resumed
+}
+
+// loadStandings returns the scores of some rule sets, and changes nothing. It
+// counts the games in the state folder too, whose processes may have been
+// killed. If a file is bad, it returns the rest with the first error.
+func loadStandings(of []rules) (standings []standing, firstErr error) {
+	dir, err := openState()
+	if errors.Is(err, unix.ENOENT) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer dir.close()
+	state, _ := statePath()
+	dir.prefix = state + "/"
+	dir.lock()
+	defer dir.unlock()
+	table, firstErr := loadScores(dir)
+	for _, r := range of {
+		name := r.name + gameSuffix
+		g, _, err := loadGame(dir, name, r)
+		firstErr = cmp.Or(firstErr, err)
+		if info, err := dir.stat(name); err == nil && g != nil {
+			lastPlayed := time.Unix(info.Mtim.Unix())
+			table.add(newEntry(g, lastPlayed))
+		}
+		for _, e := range *table.of(r) {
+			underWay := g != nil && g.seed == e.seed && !g.board.dead()
+			standings = append(standings, standing{e, underWay})
+		}
+	}
+	return standings, firstErr
 }
