@@ -2,13 +2,9 @@ package main
 
 import (
 	"errors"
-	"math"
 	"math/rand/v2"
 	"time"
 )
-
-// notYet is later than any move.
-const notYet = math.MaxInt
 
 // A session is a game being played: it gives each key its meaning.
 type session struct {
@@ -27,9 +23,7 @@ type session struct {
 
 	earlierBest int // of the games that n has replaced, which may not be in the scores
 
-	// The move at which a frame first showed the win, or notYet. For a win from
-	// an earlier sitting it is zero, and the winning move counts instead.
-	winShownAt int
+	winUnseen bool // no frame has shown the win yet
 }
 
 // playGame runs the store's game, and then says whatever is left to say.
@@ -194,7 +188,7 @@ func (s *session) moveOrUndo(k key) {
 	}
 	s.forgetHint()
 	if k != keyUndo && s.game.justWon() {
-		s.winShownAt = notYet
+		s.winUnseen = true
 	}
 	if s.game.board.dead() {
 		s.store.enterScore()
@@ -251,7 +245,7 @@ func (s *session) view() view {
 	v.helped = g.helped
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr
-	v.won = v.won || s.winIsNews(s.winShownAt)
+	v.won = v.won || s.winUnseen && g.winningMove() > 0
 	v.asking = s.asking
 	v.thinking = s.thinking
 	v.hint = s.hint
@@ -260,14 +254,14 @@ func (s *session) view() view {
 	return v
 }
 
-// drawn notes the move at which the win is first shown. Frames may be skipped, so
-// that can be later than the winning move.
+// drawn notes when the win is first shown. Frames may be skipped, so that can be
+// later than the winning move.
 func (s *session) drawn() {
-	moves := len(s.game.history)
-	if s.winShownAt <= moves {
-		return // there is no win waiting to be shown
+	if !s.winUnseen {
+		return
 	}
 	if v := s.view(); v.status() == statusWin && v.scores == nil {
-		s.winShownAt = moves
+		s.winUnseen = false
+		s.winDelay = len(s.game.history) - s.game.winningMove()
 	}
 }

@@ -20,6 +20,7 @@ type playback struct {
 	running  bool
 	speed    int
 	lastMove time.Time // of the automatic ones
+	winDelay int       // moves from the win to the first frame that showed it
 }
 
 func (p *playback) changeSpeed(by int) { p.speed = min(max(p.speed+by, minSpeed), maxSpeed) }
@@ -46,7 +47,7 @@ func (p *playback) view() view {
 		score:  g.score,
 		points: g.lastPoints(),
 		over:   g.board.dead(),
-		won:    p.winIsNews(g.winningMove()),
+		won:    p.winIsNews(),
 	}
 	if p.running {
 		v.speed = p.speed
@@ -54,7 +55,8 @@ func (p *playback) view() view {
 	return v
 }
 
-// winIsNews reports whether the game has been won, and has not gone far since the given move.
-func (p *playback) winIsNews(since int) bool {
-	return p.game.winningMove() > 0 && len(p.game.history)-since <= winLife
+// winIsNews reports whether the game has been won, and has not gone far since that was shown.
+func (p *playback) winIsNews() bool {
+	won := p.game.winningMove()
+	return won > 0 && len(p.game.history) <= won+p.winDelay+winLife
 }
