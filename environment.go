@@ -1,3 +1,6 @@
+// How to show the game, going by the environment: the terminal's colours, the
+// language and SSH.
+
 package main
 
 import (
@@ -10,19 +13,6 @@ import (
 
 // An environment gives the value of a variable, as os.Getenv does.
 type environment func(name string) string
-
-// modestNames promise only 8 colours, but the terminals that go by them have 256.
-// PuTTY and `docker run` say xterm.
-var modestNames = []string{"xterm", "screen", "tmux", "putty"}
-
-// A name in these lists may stand anywhere in TERM.
-var (
-	modernTerminals = []string{"kitty", "alacritty", "foot", "ghostty", "wezterm"}
-	// These, and the modern ones, erase cells to the current background.
-	erasingTerminals = []string{
-		"xterm", "tmux", "screen", "linux", "rxvt", "vte", "konsole", "putty",
-	}
-)
 
 func choosePresentation(o *options, env environment) presentation {
 	p := presentation{
@@ -52,6 +42,19 @@ func isSerialTerminal(name string) bool {
 func containsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
+
+// modestNames promise only 8 colours, but the terminals that go by them have 256.
+// PuTTY and `docker run` say xterm.
+var modestNames = []string{"xterm", "screen", "tmux", "putty"}
+
+// A name in these lists may stand anywhere in TERM.
+var (
+	modernTerminals = []string{"kitty", "alacritty", "foot", "ghostty", "wezterm"}
+	// These, and the modern ones, erase cells to the current background.
+	erasingTerminals = []string{
+		"xterm", "tmux", "screen", "linux", "rxvt", "vte", "konsole", "putty",
+	}
+)
 
 // chooseDisplay goes by the environment, as a query would cost a round trip.
 func chooseDisplay(when string, env environment) display {

@@ -1,9 +1,9 @@
 // 2048 is the sliding-tile game for the terminal, a port of chenxin's C program.
 //
-// Bytes become keys (input_decoder.go). Keys change a game (play_game.go, game.go,
-// board.go). The game becomes a frame (render.go), which goes out in one write
-// (play.go). A game is its rules, its seed and its keys, so a save, a replay and a
-// trace are all that one thing (save_format.go).
+// Bytes become keys (input.go). Keys change a game (play.go, game.go, board.go). The
+// game becomes a frame (render.go), which goes out in one write (play_loop.go). A
+// game is its rules, its seed and its keys, so a save, a replay and a trace are all
+// that one thing (save_format.go).
 //
 // docs/development.md has a map of the files. The man page, 2048.6, is the
 // reference for options and keys.
@@ -63,4 +63,41 @@ func startReplay(o *options, p presentation) error {
 		return watchReplay(start, keys, p)
 	}
 	return traceReplay(start, keys)
+}
+
+// openStore starts or resumes the game that the options ask for.
+func openStore(o *options, words *language) (*store, error) {
+	st := &store{game: newGame(o.setup), records: records{words: words}}
+	if o.has("--save") {
+		accept := func(saved setup) error { return checkAgreement(o, saved) }
+		if err := st.openNamed(o.file, accept); err != nil {
+			return nil, err
+		}
+	}
+	if o.has("--no-save") || !onTerminal() {
+		return st, nil
+	}
+	st.scoring = readsScores
+	if o.has("--save") || o.has("--seed") || o.has("--board") {
+		_ = st.lookAtScores() // for the best score; a game that counts will report any fault
+	} else {
+		st.saveErr = st.openScored()
+	}
+	return st, nil
+}
+
+// checkAgreement refuses options that contradict the game in the file of --save.
+func checkAgreement(o *options, saved setup) error {
+	contradiction := func(option, fact string) error {
+		return usageError(option + " contradicts " + o.file + ", which " + fact)
+	}
+	switch {
+	case o.has("--rules") && o.setup.rules != saved.rules:
+		return contradiction("--rules", "has the rules "+saved.rules.name)
+	case o.has("--seed") && o.setup.seed != saved.seed:
+		return contradiction("--seed", "has the seed "+decimal(saved.seed))
+	case o.has("--board") && o.setup.start != saved.start:
+		return contradiction("--board", "starts from another board")
+	}
+	return nil
 }
