@@ -24,6 +24,7 @@ C_SOURCE = $(call path,$(ORIGINAL))
 NEED_C_SOURCE = test -e '$(C_SOURCE)' || { echo 'No C source at $(C_SOURCE).' >&2; exit 1; }
 WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(C_SOURCE)')
 WITH_SEEDS = $(if $(SEEDS),-seeds '$(SEEDS)')
+COMPARE = compared/compare
 
 BUILD = CGO_ENABLED=0 $(SMALL_GC) $(GO) build -trimpath -buildvcs=false
 # Packs functions closer. This and the next are left out for a Go too old to know them.
@@ -63,8 +64,9 @@ compare:
 	$(if $(ORIGINAL),,$(error give the C source: make compare ORIGINAL=path/to/2048.c))
 	@$(NEED_C_SOURCE)
 	@echo 'Compiling the Go side.'
-	@CGO_ENABLED=0 $(GO) test -vet=off -timeout 0 -run AgainstOriginal \
-		$(WITH_ORIGINAL) $(WITH_SEEDS)
+	@CGO_ENABLED=0 $(GO) build -buildvcs=false -o compared/2048 .
+	@CGO_ENABLED=0 $(GO) build -buildvcs=false -o $(COMPARE) ./compare
+	@$(COMPARE) $(WITH_ORIGINAL) $(WITH_SEEDS)
 
 bench:
 	@$(if $(ORIGINAL),$(NEED_C_SOURCE))

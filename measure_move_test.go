@@ -3,8 +3,13 @@
 package main
 
 import (
+	"cmp"
+	"flag"
 	"fmt"
 	"math/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +20,8 @@ import (
 
 	"golang.org/x/sys/unix"
 )
+
+var originalSource = flag.String("original", "", "path of the C program's source, to measure too")
 
 // A contender is a row of the table in docs/performance.md.
 type contender struct {
@@ -33,7 +40,12 @@ func contenders(b *testing.B) []contender {
 		{"2048, for GNU screen", []string{release}, "screen-256color"},
 	}
 	if *originalSource != "" {
-		program := compileC(b, "-static", *originalSource)
+		program := filepath.Join(b.TempDir(), "original")
+		cc := strings.Fields(cmp.Or(os.Getenv("CC"), "cc"))
+		args := append(cc[1:], "-w", "-O2", "-static", "-o", program, *originalSource)
+		if out, err := exec.Command(cc[0], args...).CombinedOutput(); err != nil {
+			b.Fatalf("%s: %v\n%q", cc[0], err, out)
+		}
 		all = append(all, contender{"The C program", []string{program}, xterm})
 	}
 	return all

@@ -4,8 +4,8 @@
  * $BOARD, which is 16 tiles and a score, replaces the game at the first key.
  *
  * `make compare` also sets one of these:
- *   $HARNESS_REPORT  Report the game at each key, for compare_run_test.go.
- *   $HARNESS_PROOF   Answer the questions of compare_ask_test.go.
+ *   $HARNESS_REPORT  Report the game at each key, for compare/theirs.go.
+ *   $HARNESS_PROOF   Answer the questions of compare/prove.go.
  *
  * Names begin with "harness", as they share one file with the copy's. */
 #define _DEFAULT_SOURCE 1
@@ -191,7 +191,7 @@ static int harness_getchar(void) {
 #define nanosleep(duration, left) 0
 #include SOURCE
 
-/* compare_build_test.go defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy
+/* compare/theirs.go defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy
  * compiles with them. */
 
 static int harness_count_cells(void) {

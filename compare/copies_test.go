@@ -1,18 +1,19 @@
 //go:build linux
 
-// Tests of the comparison on copies that are built, written or drawn in other ways.
+// Tests of the comparison on copies that are built, written or drawn in other ways, and
+// on those that hang, crash or exit.
 
 package main
 
 import (
+	"os"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	. "2048/internal/testkit"
 )
-
-const stubBanner = "+------------ by chenxin -----------+"
 
 func TestCompareAnUneditedCopy(t *testing.T) {
 	r := compareStub(t, nil, withEveryByte, withPTY)
@@ -28,7 +29,7 @@ func TestCompareASourceThatCannotBeRead(t *testing.T) {
 		folder:             "The source cannot be read: read " + folder + ": is a directory.",
 	} {
 		var out strings.Builder
-		WantEqual(t, "succeeds", newComparison(t, &out, folder).compare(source), false)
+		WantEqual(t, "the error", testComparison(t, &out).compare(source), errNoAgreement)
 		WantEqual(t, "the report", out.String(), want+"\n")
 	}
 }
@@ -50,6 +51,15 @@ func TestCompareOnMusl(t *testing.T) {
 	t.Setenv("CC", Need(t, "musl-gcc")+" -static")
 	r := compareStubAlone(t, nil, withEdgeSeeds).wantVerdicts("agree", "agree")
 	r.wantOnce("musl-gcc -static", "the harness brings glibc's random numbers")
+}
+
+func TestCommandsWorkInAFolderWithAControlCodeInItsName(t *testing.T) {
+	inOddFolder := func(c *comparison) {
+		c.keepIn += "/\x1b[2J"
+		Check(t, os.Mkdir(c.keepIn, 0o700))
+	}
+	r := compareStub(t, halvesPoints, inOddFolder)
+	WantText(t, r.finding(pointsDiffer).text, `\033\133\062J`)
 }
 
 func TestCompareACopyThatUsesRandom(t *testing.T) {
@@ -104,6 +114,8 @@ func TestCompareACopyThatDoesNotUseGetchar(t *testing.T) {
 	r.wantOnce("getchar, which is unsupported")
 }
 
+// Other screens
+
 func TestCompareACopyWithItsOwnBannerAndAMoveBug(t *testing.T) {
 	edit := stubEdit{"by chenxin", `by \033[7mme`, "push(12 + n, -4)", "push(12 + n % 3, -4)"}
 	r := compareStub(t, edit, withWholeSearch).wantVerdicts("differ", "differ")
@@ -145,13 +157,62 @@ func TestCompareACopyThatEchoes(t *testing.T) {
 	}
 	for i, wantEcho := range []bool{false, true} {
 		line, key := commands[i][1], commands[i][2]
-		p := onPTY(t, newUser(t).command("sh", "-c", "exec env "+line))
-		hasFrames := func(count int) func() bool {
-			return func() bool { return strings.Count(p.output(), stubBanner) == count }
-		}
-		Eventually(t, hasFrames(1), p.output)
-		p.send(key)
-		Eventually(t, hasFrames(2), p.output)
-		WantEqual(t, line+" echoes", strings.Contains(p.output(), key+compatClear), wantEcho)
+		echoes := strings.Contains(typeInto(t, line, key), key+compatClear)
+		WantEqual(t, line+" echoes", echoes, wantEcho)
+	}
+}
+
+// Halts
+
+func TestCompareACopyThatLoopsForEver(t *testing.T) {
+	const timedOut = 124
+	r := compareStub(t, stubEdit{"\tchanged = 0;", ""}).wantVerdicts("differ", "differ")
+	r.wantOnce("stopped answering (it is busy in a loop) on seed ", "a new tile too many")
+	outcomes := r.finding(copyHung).run()
+	WantEqual(t, "the C command's status", outcomes[len(outcomes)-1].status, timedOut)
+}
+
+func TestCompareACopyThatCrashes(t *testing.T) {
+	r := compareStub(t, atStubMerge("if (total > 200) raise(SIGSEGV);"))
+	r.wantVerdicts("differ", "differ").wantParts("not compared", winPart, gameOverPart)
+	r.wantOnce("crashed with SIGSEGV (segmentation fault) on seed ")
+	outcomes := r.finding("crashed").run()
+	ours, theirs := outcomes[0], outcomes[1]
+	lastFrame := strings.LastIndex(ours.stdout, compatClear)
+	WantEqual(t, "the C command's status", theirs.status, 128+int(syscall.SIGSEGV))
+	WantEqual(t, "the C command's output", theirs.stdout, ours.stdout[:lastFrame])
+}
+
+func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
+	// Play leaves this byte out, as a terminal keeps it for itself.
+	edit := append(withStubKey("case 3: abort();"), "rand() % 16", "lrand48() % 16")
+	r := compareStub(t, edit, withEveryByte, withEdgeSeeds).wantVerdicts("differ", "differ")
+	r.wantParts("not compared", keysPart, newTilesPart)
+	WantText(t, r.finding("crashed with SIGABRT").text, `printf '\003' | SEED=1 BOARD=`)
+}
+
+func TestCompareACopyThatCrashesOnEveryMove(t *testing.T) {
+	r := compareStub(t, stubEdit{"if (changed) drop_tile();", "abort();"})
+	r.wantVerdicts("differ", "differ") // but the proof has still judged the moves
+	r.wantParts("not compared", keysPart, pointsPart, newTilesPart, winPart, gameOverPart)
+}
+
+func TestCompareACopyThatCrashesAtOnce(t *testing.T) {
+	r := compareStub(t, stubEdit{"srand(42);", "abort();"}).wantVerdicts("differ", "differ")
+	r.wantParts("not compared", ruleParts...).wantOnce("SIGABRT (aborted) on seed 2, before the")
+}
+
+func TestCompareACopyThatHaltsInOtherWays(t *testing.T) {
+	t.Parallel()
+	for statement, want := range map[string]string{
+		`for (;;) puts("again");`: "stopped answering (it prints without end)",
+		"{ fork(); pause(); }":    "stopped answering (it is silent)",
+		"exit(3);":                "exited with status 3",
+	} {
+		t.Run(want, func(t *testing.T) {
+			edit := stubEdit{"changed = 0;", "changed = 0; if (total > 900) " + statement}
+			r := compareStub(t, edit, withNoSearch).wantVerdicts("differ", "differ")
+			r.wantOnce("The C program " + want + " on seed 2, after key ")
+		})
 	}
 }

@@ -1,6 +1,6 @@
 //go:build linux
 
-// Setting boards and frames side by side, for the report.
+// Setting boards, keys and frames side by side, for the report.
 
 package main
 

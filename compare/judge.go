@@ -1,0 +1,488 @@
+//go:build linux
+
+// Judging a run: its boards, its prompts and its screen. Each turn is judged from the
+// copy's own board before it, so one difference does not spoil all that follows.
+
+package main
+
+import (
+	"math"
+	"strings"
+)
+
+// judge returns a run's first finding of each kind.
+func (c *comparison) judge(run copyRun) (found findings) {
+	if !c.canReadBoard {
+		found.add(c.judgeScreenAlone(run))
+		return found
+	}
+	r := c.judgeRules(run)
+	r.found.add(c.judgeScreen(run, r.views, r.partedAt))
+	return r.found
+}
+
+// A referee goes through the turns of one run.
+type referee struct {
+	c     *comparison
+	run   copyRun
+	found findings
+
+	n             int // the turn being judged
+	before, after copyTurn
+	guessed       bool      // putOffNextGame has filled in part of after
+	random        stream    // where Go would take its next number
+	largest       int       // of the tiles on earlier turns
+	prompt        prompt    // at which the copy waited on the turn before
+	winPlace      readPlace // where it last waited at a win prompt
+	partedAt      int       // the first turn that differs from the Go program's own game
+
+	views []turnView // one for each turn that has been judged
+}
+
+// judgeRules finds a run's first difference of each kind.
+func (c *comparison) judgeRules(run copyRun) *referee {
+	r := &referee{c: c, run: run, random: newStream(run.seed), partedAt: math.MaxInt}
+	if c.unseedable || run.isPlanted() {
+		r.partedAt = -1 // the Go program has no such game
+	}
+	c.learnMovePlaces(run)
+	for n, turn := range run.turns {
+		r.n = n
+		r.after = turn
+		r.guessed = false
+		if r.after.exits {
+			r.judgeExit()
+			return r
+		}
+		redraws := r.judgeBoard()
+		r.judgePrompt(redraws)
+		r.before = r.after
+	}
+	if run.halt != "" {
+		r.n = len(run.turns)
+		r.noteHalt()
+	}
+	return r
+}
+
+// putOffNextGame is for a copy that resets its score or its board before it
+// waits at game over. The reset is judged on the next turn, where Go makes it.
+func (r *referee) putOffNextGame(moved board, ours turnState) {
+	if r.c.movePlaces[r.after.place] {
+		return
+	}
+	if r.after.score == 0 && r.before.score > 0 {
+		r.after.score = ours.score
+		r.guessed = true
+	}
+	if ours.board.dead() && startedAnew(r.after, moved) {
+		r.after.board = ours.board
+		r.guessed = true
+	}
+}
+
+// addTiles adds Go's new tiles to a board. If the copy cannot be seeded, its own will do.
+func (r *referee) addTiles(b board, count int) board {
+	theirs := r.after.board
+	if r.c.unseedable && holdsTilesOf(theirs, b) && countTiles(theirs) == countTiles(b)+count {
+		return theirs
+	}
+	return withNewTiles(b, count, &r.random)
+}
+
+// note records a difference on the present turn. It returns the finding if it
+// is the first of its kind.
+func (r *referee) note(kind findingKind, what string, detail func() string) *finding {
+	r.partedAt = min(r.partedAt, r.n)
+	if r.found[kind] != nil {
+		return nil
+	}
+	f := &finding{kind: kind, what: what, detail: detail(), before: r.before.turnState}
+	r.found[kind] = r.c.locate(f, r.run.trial, r.n, r.partedAt == r.n)
+	return f
+}
+
+// noteAgainst records a difference from what Go makes of the board before.
+func (r *referee) noteAgainst(ours turnState, kind findingKind, what string) {
+	f := r.note(kind, what, func() string {
+		if r.n == 0 {
+			return boardsDetail([]string{"C", "Go"}, r.after.turnState, ours)
+		}
+		return turnDetail(r.before.turnState, r.after.turnState, ours)
+	})
+	if f != nil && r.after.printed == "" {
+		f.detail += "The C program draws no frame here, so the commands add a move.\n"
+		r.c.addMoveKey(f)
+	}
+}
+
+// noteWait records that the two programs wait for different things on one board.
+func (r *referee) noteWait(kind findingKind, what string) {
+	detail := func() string { return boardsDetail([]string{"Board"}, r.after.turnState) }
+	if f := r.note(kind, what, detail); f != nil {
+		r.c.addMoveKey(f)
+	}
+}
+
+func (r *referee) noteHalt() *finding {
+	return r.note(copyHalts, "The C program "+r.run.halt, func() string {
+		if r.n == 0 {
+			return ""
+		}
+		return boardsDetail([]string{"Before"}, r.before.turnState)
+	})
+}
+
+// The board and the score
+
+// judgeBoard judges what the turn's key did to the board and the score. It
+// reports whether that calls for a frame.
+func (r *referee) judgeBoard() (redraws bool) {
+	var ours turnState
+	redraws = true
+	switch {
+	case r.n == 0 && r.run.isPlanted(): // the copy did not deal this board
+	case r.n == 0:
+		ours = r.judgeFirstGame()
+	case r.prompt == winPrompt:
+		ours = r.judgeAnswerToWin()
+	case r.prompt == overPrompt:
+		ours = r.judgeNextGame()
+	default:
+		meaning := r.c.keys[r.run.keys[r.n-1]]
+		ours = r.judgeKey(meaning)
+		redraws = meaning != meansNothing || r.after.turnState != r.before.turnState
+	}
+	if r.after.board != ours.board {
+		r.getInStep()
+	}
+	return redraws
+}
+
+// getInStep takes Go's stream to where the copy's is, so that a difference is
+// not blamed on every later tile too.
+func (r *referee) getInStep() {
+	r.partedAt = min(r.partedAt, r.n)
+	r.random = streamAfter(r.random, r.after.draws)
+}
+
+func (r *referee) judgeFirstGame() (ours turnState) {
+	ours.board = r.addTiles(board{}, original.startTiles)
+	if r.after.score != 0 {
+		r.noteAgainst(ours, wrongPoints, pointsDiffer)
+	}
+	r.judgeNewTiles(board{}, ours)
+	return ours
+}
+
+func (r *referee) judgeAnswerToWin() (ours turnState) {
+	ours = r.before.turnState
+	if r.after.turnState != ours {
+		r.noteAgainst(ours, winEndsGame, "The answer to the win prompt changes the game")
+	}
+	return ours
+}
+
+func (r *referee) judgeNextGame() (ours turnState) {
+	ours.score = r.before.score
+	ours.board = r.addTiles(board{}, original.startTiles)
+	r.c.markCompared(gameOverPart)
+	if r.after.score != ours.score {
+		r.noteAgainst(ours, wrongNextGame, "The next game starts with another score")
+	}
+	if countTiles(r.after.board) != original.startTiles {
+		r.noteAgainst(ours, wrongNextGame, "The next game does not start with two tiles")
+		return ours
+	}
+	r.judgeNewTiles(board{}, ours)
+	return ours
+}
+
+// judgeKey judges a key of the main loop.
+func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
+	moved := afterMove(r.before.turnState, meaning)
+	ours = moved
+	changed := moved.board != r.before.board
+	if changed {
+		ours.board = r.addTiles(moved.board, 1)
+	}
+	r.putOffNextGame(moved.board, ours)
+	switch {
+	case !movedTo(r.after, moved.board) && meaning == meansNothing:
+		r.noteAgainst(ours, keyActsLater, "A key that does nothing at first changes the board")
+	case startedAnew(r.after, moved.board) && r.isFirstWin(moved.board):
+		r.noteAgainst(ours, winEndsGame, "The win starts a new game")
+	case startedAnew(r.after, moved.board):
+		r.noteAgainst(ours, wrongNextGame, "The next game starts without waiting for a key")
+	case !movedTo(r.after, moved.board) && r.after.board == ours.board:
+		r.getInStep() // the new tile happens to hide the wrong move, which makes it no example
+	case !movedTo(r.after, moved.board):
+		r.noteAgainst(ours, wrongMove, moveDiffers)
+	default:
+		if changed {
+			r.c.markCompared(movesPart, pointsPart)
+		}
+		if changed && !r.c.unseedable {
+			r.c.markCompared(newTilesPart)
+		}
+		if r.after.score != ours.score {
+			r.noteAgainst(ours, wrongPoints, pointsDiffer)
+		}
+		r.judgeNewTiles(moved.board, ours)
+	}
+	return ours
+}
+
+// movedTo reports whether the copy's move, apart from its new tiles, gave a board.
+func movedTo(turn copyTurn, want board) bool {
+	if turn.drew {
+		return turn.boardAtDraw == want
+	}
+	// With no draw to mark the end of the move, whatever fills a gap passes for a new tile.
+	return holdsTilesOf(turn.board, want)
+}
+
+// startedAnew reports whether the copy went on from a move to another game in the same turn.
+func startedAnew(turn copyTurn, moved board) bool {
+	mostTilesAreGone := 2*countTiles(turn.board) < countTiles(moved)
+	return mostTilesAreGone && (!turn.drew || turn.boardAtDraw == moved)
+}
+
+// judgeNewTiles judges what the copy added to a board, to which Go added the tiles in ours.
+func (r *referee) judgeNewTiles(base board, ours turnState) {
+	theirs := r.after.board
+	switch {
+	case theirs == ours.board || r.c.unseedable:
+	case countTiles(theirs) < countTiles(ours.board):
+		r.noteAgainst(ours, missingTile, "A new tile is missing")
+	case countTiles(theirs) > countTiles(ours.board):
+		r.noteAgainst(ours, extraTile, "There is a new tile too many")
+	case theirs.sum() != ours.board.sum():
+		r.noteAgainst(ours, wrongTileValue, "A new tile has another value")
+	case r.drawsExplain(base):
+		r.noteAgainst(ours, shiftedTile, "Other draws of random numbers put a new tile elsewhere")
+	default:
+		r.noteAgainst(ours, wrongTileCell, "A new tile is in another cell")
+	}
+}
+
+// drawsExplain reports whether each new tile is in a cell that one of the turn's
+// draws names. If so, the copy differs only in which of its draws it uses for cells.
+func (r *referee) drawsExplain(base board) bool {
+	var named [cells]bool
+	random := streamAfter(r.random, r.before.draws)
+	for range r.after.draws - r.before.draws {
+		named[random.next()%cells] = true
+	}
+	for cell, tile := range r.after.board {
+		if tile != base[cell] && !named[cell] {
+			return false
+		}
+	}
+	return true
+}
+
+// Where the copy waits or exits
+
+// A prompt is a wait for a key that is then eaten. Its value is the text that Go prints.
+type prompt string
+
+const (
+	noPrompt   prompt = ""
+	winPrompt  prompt = compatWin
+	overPrompt prompt = compatOver
+)
+
+// judgePrompt judges what the copy waits for at the end of the turn.
+func (r *referee) judgePrompt(redraws bool) {
+	if r.n == 0 && r.run.isPlanted() {
+		r.views = append(r.views, turnView{unknown: true}) // the copy has yet to look at this board
+		return
+	}
+	due := r.duePrompt()
+	shown, known := r.shownPrompt(due)
+	if !known {
+		return
+	}
+	if due == winPrompt {
+		r.c.markCompared(winPart)
+	}
+	switch {
+	case shown == due:
+	case shown == winPrompt:
+		r.noteWait(extraWin, "Only the C program waits at a win prompt")
+	case due == winPrompt:
+		r.noteWait(missingWin, "Only the Go program waits at the win prompt")
+	case shown == overPrompt:
+		r.noteWait(earlyGameOver, overOnlyInC)
+	default:
+		r.noteWait(missingGameOver, overOnlyInGo)
+	}
+	if shown == winPrompt {
+		r.winPlace = r.after.place
+	}
+	r.endTurn(shown, redraws)
+}
+
+// duePrompt is the prompt that Go would show on the copy's board.
+func (r *referee) duePrompt() prompt {
+	switch {
+	case r.isFirstWin(r.after.board):
+		return winPrompt
+	case r.after.board.dead():
+		return overPrompt
+	}
+	return noPrompt
+}
+
+func (r *referee) isFirstWin(b board) bool {
+	return r.largest < winningTile && b.largest() == winningTile
+}
+
+// shownPrompt is the prompt at which the copy waits. It is unknown if only the
+// next turn could tell, and the run has ended.
+func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
+	// The text comes first, as some copies read the answer with the main loop's getchar.
+	printed := strings.ReplaceAll(r.after.printed, "\r", "")
+	switch {
+	case strings.HasSuffix(printed, compatWin):
+		return winPrompt, true
+	case strings.HasSuffix(printed, compatOver):
+		return overPrompt, true
+	case r.c.movePlaces[r.after.place]:
+		return noPrompt, true
+	case r.after.place == r.winPlace:
+		return winPrompt, true
+	case due != noPrompt:
+		return due, true
+	case r.n+1 == len(r.run.turns):
+		return noPrompt, false
+	}
+	if next := r.run.turns[r.n+1]; next.board == r.after.board && !next.exits {
+		return winPrompt, true
+	}
+	return overPrompt, true
+}
+
+// learnMovePlaces finds the copy's main loop, which is where it reads the first
+// key and any key that makes a move.
+func (c *comparison) learnMovePlaces(run copyRun) {
+	if run.usedGetchar() {
+		c.movePlaces[run.turns[0].place] = true
+	}
+	for n := 1; n < len(run.turns) && n <= len(run.keys); n++ {
+		before := run.turns[n-1]
+		moved := afterMove(before.turnState, c.keys[run.keys[n-1]])
+		if moved.board != before.board && movedTo(run.turns[n], moved.board) {
+			c.movePlaces[before.place] = true
+		}
+	}
+}
+
+// judgeExit judges a last turn, on which the copy exits. The Go program never does.
+func (r *referee) judgeExit() {
+	due := r.duePrompt()
+	switch what := "The C program " + r.run.halt; {
+	case r.prompt == winPrompt || due == winPrompt:
+		r.noteWait(winEndsGame, what+" at the win")
+	case r.prompt == overPrompt || due == overPrompt:
+		r.noteWait(wrongNextGame, what+" at game over")
+	default:
+		r.c.addMoveKey(r.noteHalt())
+	}
+	r.endTurn(due, r.after.printed != "")
+}
+
+// endTurn keeps what the next turn and the judging of the screen need to know.
+func (r *referee) endTurn(shown prompt, redraws bool) {
+	r.largest = max(r.largest, r.after.board.largest())
+	r.views = append(r.views, turnView{
+		turnState: r.after.turnState,
+		unknown:   r.guessed,
+		redraws:   redraws,
+		largest:   r.largest,
+		answered:  r.prompt,
+		shown:     shown,
+	})
+	r.prompt = shown
+}
+
+// The screen
+
+// A turnView is what a turn's frame has to show, by the copy's own rules.
+type turnView struct {
+	turnState
+	unknown  bool // the copy's game at the time of the frame could not be read
+	redraws  bool
+	largest  int
+	answered prompt // by the turn's key
+	shown    prompt // at the end of the turn
+}
+
+// frame is what --compat would print if its game were the copy's.
+func (v turnView) frame(onPTY bool) string {
+	frame := compatClear
+	if v.answered == winPrompt {
+		frame = "" // the prompt has cleared the screen
+	}
+	if v.shown != winPrompt {
+		frame += string(appendCompatFrame(nil, &game{board: v.board, score: v.score}, v.largest))
+	}
+	frame += string(v.shown)
+	if onPTY {
+		return asOnPTY(frame)
+	}
+	return frame
+}
+
+// judgeScreen returns a run's first wrong frame, if there is one. Until the two
+// games part, the right frames come from the real --compat.
+func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *finding {
+	var portOutput string
+	if partedAt > 0 {
+		portOutput = c.runPort(c.forPort(run.trial))
+	}
+	for n, view := range views {
+		sameGame := n < partedAt
+		var ours string
+		switch {
+		case sameGame && n == len(run.keys):
+			ours = portOutput // all the rest, so that a frame too many is seen
+		case view.unknown && !sameGame:
+			continue
+		case !view.redraws:
+			ours = ""
+		case sameGame:
+			ours, portOutput = cutCompatFrame(portOutput)
+		default:
+			ours = view.frame(run.onPTY)
+		}
+		if theirs := run.turns[n].printed; theirs != ours {
+			f := &finding{kind: wrongScreen, what: "The screen differs"}
+			f.detail = screenDetail(theirs, ours)
+			f.before = run.turns[max(0, n-1)].turnState
+			return c.locate(f, run.trial, n, sameGame)
+		}
+	}
+	return nil
+}
+
+// judgeScreenAlone judges a copy whose board cannot be read. Nothing after its
+// first wrong frame counts, as it may be playing another game by then.
+func (c *comparison) judgeScreenAlone(run copyRun) *finding {
+	var views []turnView
+	for _, turn := range run.turns {
+		views = append(views, turnView{redraws: turn.printed != ""})
+	}
+	if f := c.judgeScreen(run, views, math.MaxInt); f != nil || run.halt == "" {
+		return f
+	}
+	f := &finding{kind: copyHalts, what: "The C program " + run.halt}
+	n := len(run.turns)
+	if n == 0 || !run.turns[n-1].exits {
+		return c.locate(f, run.trial, n, true)
+	}
+	f.kind = wrongScreen // an exit may be the copy's way to quit, which is no fault of its rules
+	c.addMoveKey(c.locate(f, run.trial, n-1, true))
+	return f
+}

@@ -1,0 +1,276 @@
+//go:build linux
+
+// The proof: calling the copy's own functions, through the harness, on boards that play
+// may never reach.
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"time"
+)
+
+func (c *comparison) proveMoves() {
+	if !c.has(callsMoves) {
+		c.say("The proof of the moves is skipped: it needs move_up_pre and its three siblings.")
+		return
+	}
+	c.say("Proving the moves, on every line of tiles up to %d.", tileOfRank(c.topRank))
+	asked, finished := 0, false
+	wrong := map[findingKind]int{}
+	simplest := map[findingKind]wrongAnswer{}
+	for line := range int(directions) * side {
+		d, position := direction(line/side), line%side
+		judgeAnswer := func(q proofQuestion, theirs turnState) {
+			asked++
+			before := turnState{board: q.board()}
+			ours := afterMove(before, keyMeaning(d))
+			if theirs == ours {
+				return
+			}
+			kind := wrongMove
+			if theirs.board == ours.board {
+				kind = wrongPoints
+			}
+			c.wrongLines[lineMoveOn(&before.board, d, position)] = kind
+			wrong[kind]++
+			if old, ok := simplest[kind]; !ok || before.board.sum() < old.before.board.sum() {
+				simplest[kind] = wrongAnswer{q, before, theirs, ours}
+			}
+		}
+		if finished = c.askCopy(everyLine(d, position, c.topRank), judgeAnswer); !finished {
+			break
+		}
+	}
+	if finished {
+		c.markCompared(movesPart)
+	}
+	what := map[findingKind]string{wrongMove: moveDiffers, wrongPoints: pointsDiffer}
+	for kind, w := range simplest {
+		c.noteProved(w.question, kind, what[kind], turnDetail(w.before, w.theirs, w.ours))
+	}
+	c.say("  %d of %d moves differ.", wrong[wrongMove], asked)
+	if wrong[wrongPoints] > 0 {
+		c.say("  %d other moves give other points.", wrong[wrongPoints])
+	}
+}
+
+// A wrongAnswer is a move of the proof that the copy got wrong.
+type wrongAnswer struct {
+	question             proofQuestion
+	before, theirs, ours turnState
+}
+
+// everyLine puts each line of tiles up to topRank in one place on an empty board.
+func everyLine(d direction, position, topRank int) []proofQuestion {
+	questions := []proofQuestion{{letter: moveLetters[d]}}
+	for _, cell := range lines[d][position] {
+		for _, q := range questions {
+			for r := 1; r <= topRank; r++ {
+				q.ranks[cell] = uint8(r)
+				questions = append(questions, q)
+			}
+		}
+	}
+	return questions
+}
+
+// A lineMove is a move as one row or column sees it.
+type lineMove struct {
+	toward   direction
+	position uint8
+	ranks    [side]uint8
+}
+
+func lineMoveOn(b *board, d direction, position int) lineMove {
+	m := lineMove{toward: d, position: uint8(position)}
+	for i, cell := range lines[d][position] {
+		m.ranks[i] = uint8(rank(b[cell]))
+	}
+	return m
+}
+
+func (c *comparison) proveGameOver() {
+	if !c.has(callsIsDead) {
+		c.say("The proof of game over is skipped: it needs is_dead.")
+		return
+	}
+	c.say("Proving the test for game over, on full and nearly full boards.")
+	asked, wrong := 0, 0
+	c.askCopy(nearlyDeadBoards(c.topRank), func(q proofQuestion, answer turnState) {
+		asked++
+		b := q.board()
+		overInC := answer.score == 1
+		if overInC == b.dead() {
+			return
+		}
+		wrong++
+		kind, what := missingGameOver, overOnlyInGo
+		if overInC {
+			kind, what = earlyGameOver, overOnlyInC
+		}
+		if c.found[kind] == nil {
+			c.noteProved(q, kind, what, boardsDetail([]string{"Board"}, turnState{board: b}))
+		}
+	})
+	c.say("  %d of %d boards differ.", wrong, asked)
+}
+
+// nearlyDeadBoards is dead boards, each followed by every way to give it one
+// gap or one pair of equal neighbours.
+func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
+	random := rand.New(rand.NewPCG(0, 0))
+	for range 2000 {
+		dead := proofQuestion{askGameOver, randomDeadBoard(random, topRank)}
+		questions = append(questions, dead)
+		addWith := func(cell int, r uint8) {
+			q := dead
+			q.ranks[cell] = r
+			questions = append(questions, q)
+		}
+		for i := range cells {
+			addWith(i, 0)
+			if i%side > 0 {
+				addWith(i, dead.ranks[i-1])
+			}
+			if i >= side {
+				addWith(i, dead.ranks[i-side])
+			}
+		}
+	}
+	return questions
+}
+
+// randomDeadBoard returns the ranks of a full board with no equal neighbours.
+func randomDeadBoard(random *rand.Rand, topRank int) (ranks [cells]uint8) {
+	for i := range ranks {
+		for fits := false; !fits; {
+			ranks[i] = uint8(1 + random.IntN(topRank))
+			sameAsLeft := i%side > 0 && ranks[i] == ranks[i-1]
+			sameAsAbove := i >= side && ranks[i] == ranks[i-side]
+			fits = !sameAsLeft && !sameAsAbove
+		}
+	}
+	return ranks
+}
+
+func (c *comparison) noteProved(q proofQuestion, kind findingKind, what, detail string) {
+	before := turnState{board: q.board()}
+	c.found.add(&finding{kind: kind, what: what, when: q.when(), detail: detail, before: before})
+}
+
+// Asking the copy
+
+const (
+	askGameOver        = '?' // a question's letter, as the move keys are
+	harnessCannotProve = 77  // an exit status
+)
+
+// A proofQuestion asks for a move on a board, or whether the game is over.
+type proofQuestion struct {
+	letter byte
+	ranks  [cells]uint8
+}
+
+func (q proofQuestion) board() (b board) {
+	for i, r := range q.ranks {
+		b[i] = tileOfRank(int(r))
+	}
+	return b
+}
+
+// when ends the sentence of a finding that the question has led to.
+func (q proofQuestion) when() string {
+	if q.letter == askGameOver {
+		return "in is_dead"
+	}
+	return "in move_" + portKeys[q.letter].String() + "_pre"
+}
+
+// An answerUser is given each question of the proof with the copy's answer.
+type answerUser func(q proofQuestion, answer turnState)
+
+// askCopy puts questions to the copy's own functions. If the answers end early,
+// it says why and returns false.
+func (c *comparison) askCopy(questions []proofQuestion, use answerUser) bool {
+	unanswered, halt := c.askInOneRun("buffered", questions, use)
+	if len(unanswered) > 0 {
+		// Buffered answers are lost in a crash, so a second run finds its question.
+		unanswered, halt = c.askInOneRun("unbuffered", unanswered, use)
+	}
+	switch {
+	case len(unanswered) == 0:
+		return true
+	case halt == "exited with status "+decimal(harnessCannotProve):
+		c.say("  The rest is skipped: the copy's functions also add a tile or read a key.")
+	default:
+		c.say("  The rest is skipped: the C program %s.", halt)
+		q := unanswered[0]
+		detail := boardsDetail([]string{"Before"}, turnState{board: q.board()})
+		c.noteProved(q, copyHalts, "The C program "+halt, detail)
+	}
+	return false
+}
+
+func (c *comparison) askInOneRun(mode string, questions []proofQuestion, use answerUser) (
+	unanswered []proofQuestion, halt string,
+) {
+	var process *copyProcess
+	if c.err == nil {
+		process, c.err = c.startProof(mode, questions)
+	}
+	if c.err != nil {
+		return questions, ""
+	}
+	answers := bufio.NewReaderSize(process, 64<<10)
+	for i, q := range questions {
+		answer, err := readProofAnswer(answers)
+		if err != nil {
+			return questions[i:], process.stop(err)
+		}
+		use(q, answer)
+	}
+	process.stop(nil)
+	return nil, ""
+}
+
+func (c *comparison) startProof(mode string, questions []proofQuestion) (*copyProcess, error) {
+	input := make([]byte, 0, len(questions)*(1+cells))
+	for _, q := range questions {
+		input = append(input, q.letter)
+		input = append(input, q.ranks[:]...)
+	}
+	output, theirEnd, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(c.program)
+	cmd.Env = []string{"HARNESS_PROOF=" + mode}
+	cmd.Stdin = bytes.NewReader(input)
+	cmd.ExtraFiles = []*os.File{theirEnd}
+	cmd.WaitDelay = time.Second
+	return c.startProcess(cmd, output, theirEnd)
+}
+
+// readProofAnswer reads a harness_state, as the C program holds it in memory.
+func readProofAnswer(answers *bufio.Reader) (answer turnState, err error) {
+	const intSize = 4
+	raw, err := answers.Peek(intSize * (cells + 1))
+	if err != nil {
+		return answer, err
+	}
+	number := func(i int) int {
+		return int(int32(binary.NativeEndian.Uint32(raw[intSize*i:])))
+	}
+	for i := range answer.board {
+		answer.board[i] = number(i)
+	}
+	answer.score = number(cells)
+	_, err = answers.Discard(len(raw))
+	return answer, err
+}

@@ -1,0 +1,283 @@
+//go:build linux
+
+// What the comparison can find, and what the report says of it: an example of each kind
+// of finding, the commands that show it, and a verdict on each part of the rules.
+
+package main
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strings"
+)
+
+// A rulePart is a part of the rules that gets a verdict of its own.
+type rulePart string
+
+const (
+	keysPart     rulePart = "Keys"
+	movesPart    rulePart = "Moves"
+	pointsPart   rulePart = "Points"
+	newTilesPart rulePart = "New tiles"
+	winPart      rulePart = "Win"
+	gameOverPart rulePart = "Game over"
+)
+
+var ruleParts = []rulePart{keysPart, movesPart, pointsPart, newTilesPart, winPart, gameOverPart}
+
+// A findingKind is a way to differ. A report shows one example of each, in this order.
+type findingKind int
+
+const (
+	wrongScreen findingKind = iota
+	wrongKeys
+	keyActsLater
+	wrongMove
+	wrongPoints
+	missingTile
+	extraTile
+	wrongTileValue
+	wrongTileCell
+	shiftedTile // in another cell only because of other draws
+	missingWin
+	extraWin
+	winEndsGame
+	missingGameOver
+	earlyGameOver
+	wrongNextGame
+	copyHalts    // a hang, a crash, or an exit in the middle of a game
+	findingKinds // how many there are
+)
+
+var kindsInPart = map[rulePart][]findingKind{
+	keysPart:     {wrongKeys, keyActsLater},
+	movesPart:    {wrongMove},
+	pointsPart:   {wrongPoints},
+	newTilesPart: {missingTile, extraTile, wrongTileValue, wrongTileCell, shiftedTile},
+	winPart:      {missingWin, extraWin, winEndsGame},
+	gameOverPart: {missingGameOver, earlyGameOver, wrongNextGame},
+}
+
+// These begin findings of both the proof and play.
+const (
+	moveDiffers  = "The move differs"
+	pointsDiffer = "The points differ"
+	overOnlyInC  = "Only the C program ends the game"
+	overOnlyInGo = "Only the Go program ends the game"
+)
+
+// A finding is an example of a difference.
+type finding struct {
+	kind   findingKind
+	what   string    // a sentence without its full stop
+	when   string    // the rest of that sentence
+	detail string    // the boards or the frames
+	before turnState // from which a key or two should show it again
+	inC    *trial    // what shows it in the C program; nil if only the proof has reached it
+	inGo   *trial    // what shows Go's side of it; nil if the two games had parted before
+}
+
+// hasGame reports whether keys alone reach the finding, from the start of a game.
+func (f *finding) hasGame() bool { return f.inC != nil && !f.inC.isPlanted() }
+
+// keyCount is the number of keys that a shorter example has to beat.
+func (f *finding) keyCount() int {
+	if !f.hasGame() {
+		return math.MaxInt
+	}
+	return len(f.inC.keys)
+}
+
+// clearerThan reports whether f is the better example to show.
+func (f *finding) clearerThan(other *finding) bool {
+	if f.keyCount() != other.keyCount() {
+		return f.keyCount() < other.keyCount()
+	}
+	return f.commandCount() > other.commandCount()
+}
+
+func (f *finding) commandCount() int {
+	switch {
+	case f.inC == nil:
+		return 0
+	case f.inGo == nil:
+		return 1
+	}
+	return 2
+}
+
+// locate says that a run shows the finding at turn n. The Go program can show its
+// side only if the two were still playing the same game.
+func (c *comparison) locate(f *finding, tr trial, n int, sameGame bool) *finding {
+	f.when = "before the first key"
+	if n > 0 {
+		f.when = "after key " + decimal(n) + ", " + c.keys.nameOf(tr.keys[n-1])
+	}
+	f.when = "on " + tr.start() + ", " + f.when
+	if tr.onPTY {
+		f.when += ", on a pty"
+	}
+	tr.keys = tr.keys[:n]
+	f.inC = &tr
+	if sameGame {
+		inGo := c.forPort(tr)
+		f.inGo = &inGo
+	}
+	return f
+}
+
+// addMoveKey lengthens a finding's trials. A prompt or an exit shows only by
+// what becomes of the next key.
+func (c *comparison) addMoveKey(f *finding) {
+	key := c.keys.translateFrom(portKeys, anyMoveKey)
+	f.inC.keys += key
+	if f.inGo != nil {
+		f.inGo.keys += portKeys.translateFrom(c.keys, key)
+	}
+}
+
+// findings holds the clearest example of each kind, or nil.
+type findings [findingKinds]*finding
+
+func (all *findings) add(more ...*finding) {
+	for _, f := range more {
+		if f != nil && (all[f.kind] == nil || f.clearerThan(all[f.kind])) {
+			all[f.kind] = f
+		}
+	}
+}
+
+// countIn returns how many kinds have been found in a part of the rules.
+func (all *findings) countIn(part rulePart) (count int) {
+	for _, kind := range kindsInPart[part] {
+		if all[kind] != nil {
+			count++
+		}
+	}
+	return count
+}
+
+// Reporting the findings
+
+func (c *comparison) reportFindings() {
+	if c.found.countIn(newTilesPart) > 1 {
+		c.found[shiftedTile] = nil // it follows from the other finding
+	}
+	for _, f := range c.found {
+		if f != nil {
+			c.report(c.shorten(f))
+		}
+	}
+}
+
+func (c *comparison) report(f *finding) {
+	text := strings.TrimSpace(f.what+" "+f.when) + ".\n" + f.detail
+	c.say("\n%s", strings.TrimSuffix(text, "\n"))
+	switch {
+	case f.inC == nil:
+		c.say("The search found no keys that show this.")
+		return
+	case f.inC.isPlanted():
+		c.say("No game was found that repeats this, so BOARD plants the tiles and the score.")
+	case f.inGo == nil:
+		c.say("The two games have parted, so this is judged from the copy's own board.")
+	}
+	if c.unseedable {
+		c.say("New tiles come by chance, so the command may put them elsewhere.")
+	}
+	where := "each program"
+	if f.inGo == nil {
+		where = "the C program"
+	}
+	if f.inC.onPTY {
+		c.say("A pipe does not show this. To see it in %s, use a terminal:", where)
+	} else {
+		c.say("To see it in %s:", where)
+	}
+	if f.inGo != nil {
+		c.sayCommand(*f.inGo, asShellWord(c.game)+" --compat --seed "+decimal(f.inGo.seed))
+	}
+	command := asShellWord(c.program)
+	if strings.Contains(f.what, copyHung) {
+		command = "timeout --foreground 2 " + command
+	}
+	if f.inC.isPlanted() {
+		command = "BOARD='" + f.inC.plantText() + "' " + command
+	}
+	c.sayCommand(*f.inC, "SEED="+decimal(f.inC.seed)+" "+command)
+}
+
+// sayCommand prints a command together with the keys for it.
+func (c *comparison) sayCommand(tr trial, command string) {
+	if tr.onPTY {
+		c.say("  %s", command)
+		c.say("    and type '%s'", printfEscaped(tr.keys))
+	} else {
+		c.say("  printf '%s' | %s", printfEscaped(tr.keys), command)
+	}
+}
+
+// printfEscaped spells keys so that any shell's printf gives them back.
+func printfEscaped(keys string) (escaped string) {
+	for _, letter := range []byte(keys) {
+		if 'a' <= letter && letter <= 'z' || 'A' <= letter && letter <= 'Z' {
+			escaped += string(letter)
+		} else {
+			escaped += fmt.Sprintf(`\%03o`, letter)
+		}
+	}
+	return escaped
+}
+
+// asShellWord quotes a path for a shell, with no control code left in it.
+func asShellWord(path string) string {
+	if regexp.MustCompile(`^[\w/.-]+$`).MatchString(path) {
+		return path
+	}
+	if printable(path) != path {
+		return `"$(printf '` + printfEscaped(path) + `')"`
+	}
+	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+}
+
+// The verdicts
+
+const (
+	verdictAgree       = "agree"
+	verdictDiffer      = "differ"
+	verdictNotCompared = "not compared"
+)
+
+// giveVerdicts ends the report, and returns whether everything agrees.
+func (c *comparison) giveVerdicts() bool {
+	c.say("")
+	anyDiffers, anyUncompared := false, false
+	for _, part := range ruleParts {
+		switch reason := c.whyUncompared[part]; {
+		case c.found.countIn(part) > 0:
+			c.say("%s: %s", part, verdictDiffer)
+			anyDiffers = true
+		case reason != "":
+			c.say("%s: %s (%s)", part, verdictNotCompared, reason)
+			anyUncompared = true
+		default:
+			c.say("%s: %s", part, verdictAgree)
+		}
+	}
+	halts := c.found[copyHalts] != nil
+	rules := summedVerdict(anyDiffers || halts, anyUncompared)
+	screen := summedVerdict(c.found[wrongScreen] != nil || halts, !c.canPlay)
+	c.say("\nRules: %s\nScreen: %s", rules, screen)
+	return rules == verdictAgree && screen == verdictAgree
+}
+
+func summedVerdict(differs, uncompared bool) string {
+	switch {
+	case differs:
+		return verdictDiffer
+	case uncompared:
+		return verdictNotCompared
+	}
+	return verdictAgree
+}
