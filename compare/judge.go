@@ -27,14 +27,12 @@ type referee struct {
 	run   copyRun
 	found findings
 
-	n             int // the turn being judged
-	before, after copyTurn
-	guessed       bool      // putOffNextGame has filled in part of after
-	random        stream    // where Go would take its next number
-	largest       int       // of the tiles on earlier turns
-	prompt        prompt    // at which the copy waited on the turn before
-	winPlace      readPlace // where it last waited at a win prompt
-	partedAt      int       // the first turn that differs from the Go program's own game
+	turnToJudge           // the present one
+	random      stream    // where Go would take its next number
+	largest     int       // of the tiles on earlier turns
+	prompt      prompt    // at which the copy waited on the turn before
+	winPlace    readPlace // where it last waited at a win prompt
+	partedAt    int       // the first turn that differs from the Go program's own game
 
 	views []turnView // one for each turn that has been judged
 }
@@ -46,49 +44,115 @@ func (c *comparison) judgeRules(run copyRun) *referee {
 		r.partedAt = -1 // the Go program has no such game
 	}
 	c.learnMovePlaces(run)
-	for n, turn := range run.turns {
-		r.n = n
-		r.after = turn
-		r.guessed = false
-		if r.after.exits {
+	for n := range run.turns {
+		r.turnToJudge = r.prepareTurn(n)
+		if r.occasion == exiting {
 			r.judgeExit()
 			return r
 		}
-		redraws := r.judgeBoard()
-		r.judgePrompt(redraws)
-		r.before = r.after
+		r.judgeBoard()
+		r.judgePrompt()
 	}
 	if run.halt != "" {
-		r.n = len(run.turns)
+		r.turnToJudge = turnToJudge{n: len(run.turns), before: r.after}
 		r.noteHalt()
 	}
 	return r
 }
 
-// putOffNextGame is for a copy that resets its score or its board before it
-// waits at game over. The reset is judged on the next turn, where Go makes it.
-func (r *referee) putOffNextGame(moved board, ours turnState) {
-	if r.c.movePlaces[r.after.place] {
-		return
+// Preparing a turn
+
+// A turnToJudge is a turn of the copy's, put in the order in which Go does things, and
+// what Go makes of the same key. Judging only reads it.
+type turnToJudge struct {
+	n             int
+	occasion      occasion
+	meaning       keyMeaning // of the key, if it is one of the main loop's
+	before, after copyTurn
+	guessed       bool      // putOffNextGame has filled in part of after
+	moved         board     // Go's, before any new tile
+	ours          turnState // Go's, at the end of the turn
+}
+
+// An occasion is what brings a turn about.
+type occasion int
+
+const (
+	plantedGame occasion = iota // the copy did not deal this board
+	firstGame
+	nextGame
+	answerToWin
+	mainLoopKey
+	exiting
+)
+
+func (r *referee) occasionOf(n int) occasion {
+	switch {
+	case r.run.turns[n].exits:
+		return exiting
+	case n == 0 && r.run.isPlanted():
+		return plantedGame
+	case n == 0:
+		return firstGame
+	case r.prompt == overPrompt:
+		return nextGame
+	case r.prompt == winPrompt:
+		return answerToWin
 	}
-	if r.after.score == 0 && r.before.score > 0 {
-		r.after.score = ours.score
-		r.guessed = true
+	return mainLoopKey
+}
+
+// prepareTurn returns turn n, which follows the present one.
+func (r *referee) prepareTurn(n int) turnToJudge {
+	t := turnToJudge{n: n, occasion: r.occasionOf(n), before: r.after, after: r.run.turns[n]}
+	switch t.occasion {
+	case firstGame, nextGame:
+		t.ours.board = r.addTiles(board{}, original.startTiles, t.after.board)
+		t.ours.score = t.before.score
+	case answerToWin:
+		t.ours = t.before.turnState
+	case mainLoopKey:
+		t.meaning = r.c.keys[r.run.keys[n-1]]
+		t.ours = afterMove(t.before.turnState, t.meaning)
+		t.moved = t.ours.board
+		if t.moved != t.before.board {
+			t.ours.board = r.addTiles(t.moved, 1, t.after.board)
+		}
+		if waitsAtPrompt := !r.c.movePlaces[t.after.place]; waitsAtPrompt {
+			t.putOffNextGame()
+		}
 	}
-	if ours.board.dead() && startedAnew(r.after, moved) {
-		r.after.board = ours.board
-		r.guessed = true
-	}
+	return t
 }
 
 // addTiles adds Go's new tiles to a board. If the copy cannot be seeded, its own will do.
-func (r *referee) addTiles(b board, count int) board {
-	theirs := r.after.board
+func (r *referee) addTiles(b board, count int, theirs board) board {
 	if r.c.unseedable && holdsTilesOf(theirs, b) && countTiles(theirs) == countTiles(b)+count {
 		return theirs
 	}
 	return withNewTiles(b, count, &r.random)
 }
+
+// putOffNextGame is for a copy that resets its score or its board before it waits at
+// game over. That leaves the reset to the next turn, where Go makes it.
+func (t *turnToJudge) putOffNextGame() {
+	if t.after.score == 0 && t.before.score > 0 {
+		t.after.score = t.ours.score
+		t.guessed = true
+	}
+	if t.ours.board.dead() && startedAnew(t.after, t.moved) {
+		t.after.board = t.ours.board
+		t.guessed = true
+	}
+}
+
+// callsForFrame reports whether the turn has anything to draw.
+func (t *turnToJudge) callsForFrame() bool {
+	idle := t.occasion == mainLoopKey && t.meaning == meansNothing
+	return !idle || t.after.turnState != t.before.turnState
+}
+
+// Noting what differs
 
 // note records a difference on the present turn. It returns the finding if it
 // is the first of its kind.
@@ -103,12 +167,12 @@ func (r *referee) note(kind findingKind, what string, detail func() string) *fin
 }
 
 // noteAgainst records a difference from what Go makes of the board before.
-func (r *referee) noteAgainst(ours turnState, kind findingKind, what string) {
+func (r *referee) noteAgainst(kind findingKind, what string) {
 	f := r.note(kind, what, func() string {
 		if r.n == 0 {
-			return boardsDetail([]string{"C", "Go"}, r.after.turnState, ours)
+			return boardsDetail([]string{"C", "Go"}, r.after.turnState, r.ours)
 		}
-		return turnDetail(r.before.turnState, r.after.turnState, ours)
+		return turnDetail(r.before.turnState, r.after.turnState, r.ours)
 	})
 	if f != nil && r.after.printed == "" {
 		f.detail += "The C program draws no frame here, so the commands add a move.\n"
@@ -135,28 +199,24 @@ func (r *referee) noteHalt() *finding {
 
 // The board and the score
 
-// judgeBoard judges what the turn's key did to the board and the score. It
-// reports whether that calls for a frame.
-func (r *referee) judgeBoard() (redraws bool) {
-	var ours turnState
-	redraws = true
-	switch {
-	case r.n == 0 && r.run.isPlanted(): // the copy did not deal this board
-	case r.n == 0:
-		ours = r.judgeFirstGame()
-	case r.prompt == winPrompt:
-		ours = r.judgeAnswerToWin()
-	case r.prompt == overPrompt:
-		ours = r.judgeNextGame()
-	default:
-		meaning := r.c.keys[r.run.keys[r.n-1]]
-		ours = r.judgeKey(meaning)
-		redraws = meaning != meansNothing || r.after.turnState != r.before.turnState
+// judgeBoard judges what the turn did to the board and the score.
+func (r *referee) judgeBoard() {
+	switch r.occasion {
+	case firstGame:
+		r.judgePoints()
+		r.judgeNewTiles()
+	case nextGame:
+		r.judgeNextGame()
+	case answerToWin:
+		if r.after.turnState != r.ours {
+			r.noteAgainst(winEndsGame, "The answer to the win prompt changes the game")
+		}
+	case mainLoopKey:
+		r.judgeKey()
 	}
-	if r.after.board != ours.board {
+	if r.after.board != r.ours.board {
 		r.getInStep()
 	}
-	return redraws
 }
 
 // getInStep takes Go's stream to where the copy's is, so that a difference is
@@ -166,71 +226,49 @@ func (r *referee) getInStep() {
 	r.random = streamAfter(r.random, r.after.draws)
 }
 
-func (r *referee) judgeFirstGame() (ours turnState) {
-	ours.board = r.addTiles(board{}, original.startTiles)
-	if r.after.score != 0 {
-		r.noteAgainst(ours, wrongPoints, pointsDiffer)
-	}
-	r.judgeNewTiles(board{}, ours)
-	return ours
-}
-
-func (r *referee) judgeAnswerToWin() (ours turnState) {
-	ours = r.before.turnState
-	if r.after.turnState != ours {
-		r.noteAgainst(ours, winEndsGame, "The answer to the win prompt changes the game")
-	}
-	return ours
-}
-
-func (r *referee) judgeNextGame() (ours turnState) {
-	ours.score = r.before.score
-	ours.board = r.addTiles(board{}, original.startTiles)
+func (r *referee) judgeNextGame() {
 	r.c.markCompared(gameOverPart)
-	if r.after.score != ours.score {
-		r.noteAgainst(ours, wrongNextGame, "The next game starts with another score")
+	if r.after.score != r.ours.score {
+		r.noteAgainst(wrongNextGame, "The next game starts with another score")
 	}
 	if countTiles(r.after.board) != original.startTiles {
-		r.noteAgainst(ours, wrongNextGame, "The next game does not start with two tiles")
-		return ours
+		r.noteAgainst(wrongNextGame, "The next game does not start with two tiles")
+		return
 	}
-	r.judgeNewTiles(board{}, ours)
-	return ours
+	r.judgeNewTiles()
 }
 
 // judgeKey judges a key of the main loop.
-func (r *referee) judgeKey(meaning keyMeaning) (ours turnState) {
-	moved := afterMove(r.before.turnState, meaning)
-	ours = moved
-	changed := moved.board != r.before.board
-	if changed {
-		ours.board = r.addTiles(moved.board, 1)
-	}
-	r.putOffNextGame(moved.board, ours)
+func (r *referee) judgeKey() {
+	movedRightly, anew := movedTo(r.after, r.moved), startedAnew(r.after, r.moved)
 	switch {
-	case !movedTo(r.after, moved.board) && meaning == meansNothing:
-		r.noteAgainst(ours, keyActsLater, "A key that does nothing at first changes the board")
-	case startedAnew(r.after, moved.board) && r.isFirstWin(moved.board):
-		r.noteAgainst(ours, winEndsGame, "The win starts a new game")
-	case startedAnew(r.after, moved.board):
-		r.noteAgainst(ours, wrongNextGame, "The next game starts without waiting for a key")
-	case !movedTo(r.after, moved.board) && r.after.board == ours.board:
+	case !movedRightly && r.meaning == meansNothing:
+		r.noteAgainst(keyActsLater, "A key that does nothing at first changes the board")
+	case anew && r.isFirstWin(r.moved):
+		r.noteAgainst(winEndsGame, "The win starts a new game")
+	case anew:
+		r.noteAgainst(wrongNextGame, "The next game starts without waiting for a key")
+	case !movedRightly && r.after.board == r.ours.board:
 		r.getInStep() // the new tile happens to hide the wrong move, which makes it no example
-	case !movedTo(r.after, moved.board):
-		r.noteAgainst(ours, wrongMove, moveDiffers)
+	case !movedRightly:
+		r.noteAgainst(wrongMove, moveDiffers)
 	default:
+		changed := r.moved != r.before.board
 		if changed {
 			r.c.markCompared(movesPart, pointsPart)
 		}
 		if changed && !r.c.unseedable {
 			r.c.markCompared(newTilesPart)
 		}
-		if r.after.score != ours.score {
-			r.noteAgainst(ours, wrongPoints, pointsDiffer)
-		}
-		r.judgeNewTiles(moved.board, ours)
+		r.judgePoints()
+		r.judgeNewTiles()
 	}
-	return ours
+}
+
+func (r *referee) judgePoints() {
+	if r.after.score != r.ours.score {
+		r.noteAgainst(wrongPoints, pointsDiffer)
+	}
 }
 
 // movedTo reports whether the copy's move, apart from its new tiles, gave a board.
@@ -248,34 +286,34 @@ func startedAnew(turn copyTurn, moved board) bool {
 	return mostTilesAreGone && (!turn.drew || turn.boardAtDraw == moved)
 }
 
-// judgeNewTiles judges what the copy added to a board, to which Go added the tiles in ours.
-func (r *referee) judgeNewTiles(base board, ours turnState) {
-	theirs := r.after.board
+// judgeNewTiles judges what the copy added to the moved board.
+func (r *referee) judgeNewTiles() {
+	theirs, ours := r.after.board, r.ours.board
 	switch {
-	case theirs == ours.board || r.c.unseedable:
-	case countTiles(theirs) < countTiles(ours.board):
-		r.noteAgainst(ours, missingTile, "A new tile is missing")
-	case countTiles(theirs) > countTiles(ours.board):
-		r.noteAgainst(ours, extraTile, "There is a new tile too many")
-	case theirs.sum() != ours.board.sum():
-		r.noteAgainst(ours, wrongTileValue, "A new tile has another value")
-	case r.drawsExplain(base):
-		r.noteAgainst(ours, shiftedTile, "Other draws of random numbers put a new tile elsewhere")
+	case theirs == ours || r.c.unseedable:
+	case countTiles(theirs) < countTiles(ours):
+		r.noteAgainst(missingTile, "A new tile is missing")
+	case countTiles(theirs) > countTiles(ours):
+		r.noteAgainst(extraTile, "There is a new tile too many")
+	case theirs.sum() != ours.sum():
+		r.noteAgainst(wrongTileValue, "A new tile has another value")
+	case r.drawsExplain():
+		r.noteAgainst(shiftedTile, "Other draws of random numbers put a new tile elsewhere")
 	default:
-		r.noteAgainst(ours, wrongTileCell, "A new tile is in another cell")
+		r.noteAgainst(wrongTileCell, "A new tile is in another cell")
 	}
 }
 
 // drawsExplain reports whether each new tile is in a cell that one of the turn's
 // draws names. If so, the copy differs only in which of its draws it uses for cells.
-func (r *referee) drawsExplain(base board) bool {
+func (r *referee) drawsExplain() bool {
 	var named [cells]bool
 	random := streamAfter(r.random, r.before.draws)
 	for range r.after.draws - r.before.draws {
 		named[random.next()%cells] = true
 	}
 	for cell, tile := range r.after.board {
-		if tile != base[cell] && !named[cell] {
+		if tile != r.moved[cell] && !named[cell] {
 			return false
 		}
 	}
@@ -294,8 +332,8 @@ const (
 )
 
 // judgePrompt judges what the copy waits for at the end of the turn.
-func (r *referee) judgePrompt(redraws bool) {
-	if r.n == 0 && r.run.isPlanted() {
+func (r *referee) judgePrompt() {
+	if r.occasion == plantedGame {
 		r.views = append(r.views, turnView{unknown: true}) // the copy has yet to look at this board
 		return
 	}
@@ -321,7 +359,7 @@ func (r *referee) judgePrompt(redraws bool) {
 	if shown == winPrompt {
 		r.winPlace = r.after.place
 	}
-	r.endTurn(shown, redraws)
+	r.endTurn(shown, r.callsForFrame())
 }
 
 // duePrompt is the prompt that Go would show on the copy's board.
