@@ -16,7 +16,7 @@ import (
 )
 
 func TestCompareAnUneditedCopy(t *testing.T) {
-	r := compareStub(t, nil, withEveryByte, withPTY)
+	r := compareStub(t, nil, withEveryByte, withEveryMove, withEverySample, withPTY)
 	r.wantVerdicts("agree", "agree").wantParts("agree")
 	r.wantOnce("Building ", " 0 of 20736 moves differ", " 0 of 82000 boards differ")
 	r.wantOnce("Playing seed 1 of 1", "(1 also on a pty)", " 1 wins")
@@ -186,7 +186,7 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {
 	// Play leaves this byte out, as a terminal keeps it for itself.
 	edit := append(withStubKey("case 3: abort();"), "rand() % 16", "lrand48() % 16")
-	r := compareStub(t, edit, withEveryByte, withEdgeSeeds).wantVerdicts("differ", "differ")
+	r := compareStub(t, edit, withBytes("ijkl\x03"), withEdgeSeeds).wantVerdicts("differ", "differ")
 	r.wantParts("not compared", keysPart, newTilesPart)
 	WantText(t, r.finding("crashed with SIGABRT").text, `printf '\003' | SEED=1 BOARD=`)
 }

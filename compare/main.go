@@ -104,9 +104,11 @@ type comparison struct {
 
 	// Settings
 	seeds      []uint32 // those to play
+	moves      int      // to play on each
 	bytesTried []byte   // as keys; the others are taken to mean what they do in the port
 	usesPTY    bool
 	topRank    int           // of the largest tile in the proof
+	samples    int           // how many boards the proof picks, where it cannot try them all
 	searchTime time.Duration // for each of the ways to shorten a finding
 
 	// What is known of the copy
@@ -134,9 +136,11 @@ func newComparison(out io.Writer, where paths) *comparison {
 		paths:      where,
 		out:        out,
 		seeds:      slices.Clone(edgeSeeds),
+		moves:      3000,
 		bytesTried: everyByte,
 		usesPTY:    true,
 		topRank:    rank(131072),
+		samples:    2000,
 		searchTime: 800 * time.Millisecond,
 		keys:       portKeys,
 		movePlaces: map[readPlace]bool{},

@@ -200,7 +200,7 @@ func TestTheExampleReportIsReal(t *testing.T) {
 	}
 	WantText(t, page, stubPath+" >", " SEEDS=1\n")
 	withOneMoreSeed := func(c *comparison) { c.seeds = append(slices.Clone(edgeSeeds), 1) }
-	r := compareStub(t, edit, withOneMoreSeed, withWholeSearch)
+	r := compareStub(t, edit, withOneMoreSeed, withEveryMove, withWholeSearch)
 
 	_, got, _ := strings.Cut(r.text, "\n\n")
 	got = strings.ReplaceAll(got, asShellWord(Binary()), "/src/2048/compared/2048")

@@ -54,7 +54,7 @@ func (c *comparison) playSeeds() (tally playTally) {
 // playSeed plays at random. A thorough game also goes for the win, which random play
 // never reaches.
 func (c *comparison) playSeed(seed uint32, thorough bool) copyRun {
-	tr := trial{seed: seed, keys: c.keys.translateFrom(portKeys, mixedKeys(seed))}
+	tr := trial{seed: seed, keys: c.keys.translateFrom(portKeys, mixedKeys(seed, c.moves))}
 	switch {
 	case thorough && c.canReadBoard:
 		return c.runCopy(tr, c.pilotToWins())
@@ -65,13 +65,13 @@ func (c *comparison) playSeed(seed uint32, thorough bool) copyRun {
 	return c.runCopy(tr, nil)
 }
 
-// mixedKeys is 3,000 random move keys of the port's, with other bytes among them.
-func mixedKeys(seed uint32) string {
+// mixedKeys is random move keys of the port's, with other bytes among them.
+func mixedKeys(seed uint32, moves int) string {
 	const moveKeys = "ijklIJKL"
 	const terminalsOwn = "\x03\x11\x13\x1a\x1c" // Ctrl-C, Q, S, Z and \
 	random := rand.New(rand.NewPCG(uint64(seed), 0))
 	var keys []byte
-	for range 3000 {
+	for range moves {
 		other := byte(random.IntN(256))
 		if random.IntN(8) == 0 && strings.IndexByte(terminalsOwn, other) < 0 {
 			keys = append(keys, other)

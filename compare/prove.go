@@ -102,7 +102,7 @@ func (c *comparison) proveGameOver() {
 	}
 	c.say("Proving the test for game over, on full and nearly full boards.")
 	asked, wrong := 0, 0
-	c.askCopy(nearlyDeadBoards(c.topRank), func(q proofQuestion, answer turnState) {
+	c.askCopy(nearlyDeadBoards(c.samples, c.topRank), func(q proofQuestion, answer turnState) {
 		asked++
 		b := q.board()
 		overInC := answer.score == 1
@@ -123,9 +123,9 @@ func (c *comparison) proveGameOver() {
 
 // nearlyDeadBoards is dead boards, each followed by every way to give it one
 // gap or one pair of equal neighbours.
-func nearlyDeadBoards(topRank int) (questions []proofQuestion) {
+func nearlyDeadBoards(count, topRank int) (questions []proofQuestion) {
 	random := rand.New(rand.NewPCG(0, 0))
-	for range 2000 {
+	for range count {
 		dead := proofQuestion{askGameOver, randomDeadBoard(random, topRank)}
 		questions = append(questions, dead)
 		addWith := func(cell int, r uint8) {

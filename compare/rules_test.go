@@ -91,9 +91,9 @@ func TestCompareBlamesOnePart(t *testing.T) {
 			gameOverPart, "without waiting for a key", "differ"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			var settings []stubSetting
+			settings := []stubSetting{withEveryMove} // some of these copies are slow to win
 			if c.part == keysPart {
-				settings = append(settings, withEveryByte)
+				settings = append(settings, withLetters)
 			}
 			r := compareStub(t, c.edit, settings...).wantVerdicts("differ", c.screen)
 			r.wantParts("differ", c.part).wantOnce(c.heading)
@@ -118,7 +118,7 @@ func TestCompareSeesPastFours(t *testing.T) {
 		r.wantOnce("A new tile has another value", "To see it in")
 	})
 	t.Run("a missing tile", func(t *testing.T) {
-		r := compareStub(t, slices.Concat(addsFours, noTileAfterAMerge), withEdgeSeeds)
+		r := compareStub(t, slices.Concat(addsFours, noTileAfterAMerge), withSureWin)
 		r.wantParts("differ", newTilesPart)
 		r.wantOnce("A new tile has another value", "A new tile is missing")
 	})
@@ -144,7 +144,7 @@ func TestCompareSeesPastWASD(t *testing.T) {
 	t.Parallel()
 	t.Run("a missing tile", func(t *testing.T) {
 		edit := slices.Concat(usesWASD, noTileAfterAMerge)
-		r := compareStub(t, edit, withEveryByte, withEdgeSeeds)
+		r := compareStub(t, edit, withLetters, withSureWin)
 		r.wantParts("differ", keysPart, newTilesPart)
 		r.wantOnce("* up      w W   i I\n", "A new tile is missing")
 		WantEqual(t, "commands", len(r.finding("A new tile is missing").run()), 2)
@@ -212,7 +212,7 @@ func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 	} {
 		edit := stubEdit{"srand(42);", "srand48(getpid());", "rand() % 16", source}
 		t.Run(name, func(t *testing.T) {
-			r := compareStub(t, edit, withEdgeSeeds).wantVerdicts("not compared", "agree")
+			r := compareStub(t, edit, withSureWin).wantVerdicts("not compared", "agree")
 			r.wantParts("not compared", newTilesPart).wantOnce("The harness cannot seed this copy")
 		})
 	}
@@ -223,7 +223,7 @@ func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 	})
 	t.Run("the other parts are judged", func(t *testing.T) {
 		edit := slices.Concat(unseedable, halvesPoints, winsAt1024, resetsTheScore)
-		r := compareStub(t, edit, withEdgeSeeds)
+		r := compareStub(t, edit, withSureWin)
 		r.wantVerdict("New tiles", "not compared")
 		r.wantVerdict("Moves", "agree")
 		for _, heading := range []string{pointsDiffer, "C program waits", "another score"} {

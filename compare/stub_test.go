@@ -8,12 +8,14 @@ package main
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -24,7 +26,12 @@ import (
 	. "2048/internal/testkit"
 )
 
-func TestMain(m *testing.M) { RunWithGame(m) }
+func TestMain(m *testing.M) {
+	// These tests often wait for another program, so two share a processor well. This is
+	// only the default, as the command line is read later.
+	flag.Set("test.parallel", decimal(2*runtime.GOMAXPROCS(0)))
+	RunWithGame(m)
+}
 
 // testComparison is a comparison with folders of its own.
 func testComparison(t *testing.T, out io.Writer) *comparison {
@@ -92,15 +99,28 @@ func withNoSearch(c *comparison) { c.searchTime = 0 }
 
 func withWholeProof(c *comparison) { c.topRank = rank(131072) }
 
+func withEveryMove(c *comparison) { c.moves = newComparison(nil, paths{}).moves }
+
+func withEverySample(c *comparison) { c.samples = newComparison(nil, paths{}).samples }
+
 func withEveryByte(c *comparison) { c.bytesTried = everyByte }
 
 func withBytes(tried string) stubSetting {
 	return func(c *comparison) { c.bytesTried = []byte(tried) }
 }
 
+// withLetters tries the keys of the port and of the edits, and a few that neither has.
+var withLetters = withBytes("ijklIJKL" + "wasdWASD" + "hqxHQX" + "z1 \n\x00\x1b\xff")
+
 func withPTY(c *comparison) { c.usesPTY = true }
 
 func withEdgeSeeds(c *comparison) { c.seeds = edgeSeeds }
+
+// withSureWin gives the solver many games, for a copy whose tiles it cannot foresee.
+func withSureWin(c *comparison) {
+	withEdgeSeeds(c)
+	withEveryMove(c)
+}
 
 // compareStub is compareStubAlone beside other tests, as much of its time is spent waiting.
 func compareStub(t *testing.T, edit stubEdit, settings ...stubSetting) stubReport {
@@ -112,9 +132,11 @@ func compareStub(t *testing.T, edit stubEdit, settings ...stubSetting) stubRepor
 func smallComparison(t *testing.T, out io.Writer) *comparison {
 	c := testComparison(t, out)
 	c.seeds = []uint32{2}
+	c.moves = 1200 // enough for one win and a game over
 	c.bytesTried = []byte(moveLetters)
 	c.usesPTY = false
 	c.topRank = rank(32)
+	c.samples = 100
 	c.searchTime = 20 * time.Millisecond
 	return c
 }
@@ -370,7 +392,8 @@ func (f shownFinding) boardOf(title string) (tiles []string) {
 
 // lastBoardIn returns the tiles of the last frame in a program's output.
 func lastBoardIn(output string) (tiles []string) {
-	output = strings.ReplaceAll(output, "\x00", "0")
+	const enough = 4 << 10 // bytes for a few frames; searching them all is slow
+	output = strings.ReplaceAll(output[max(0, len(output)-enough):], "\x00", "0")
 	for _, cell := range regexp.MustCompile(`\| *(-?\d+)`).FindAllStringSubmatch(output, -1) {
 		tiles = append(tiles, cell[1])
 	}
