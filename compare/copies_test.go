@@ -18,7 +18,7 @@ import (
 func TestCompareAnUneditedCopy(t *testing.T) {
 	r := compareStub(t, nil, withEveryByte, withEveryMove, withEverySample, withPTY)
 	r.wantVerdicts("agree", "agree").wantParts("agree")
-	r.wantOnce("Building ", " 0 of 20736 moves differ", " 0 of 82000 boards differ")
+	r.wantOnce("Building ", " 0 of 60736 moves differ", " 0 of 82000 boards differ")
 	r.wantOnce("Playing seed 1 of 1", "(1 also on a pty)", " 1 wins")
 }
 

@@ -15,55 +15,82 @@ import (
 	"time"
 )
 
+// proveMoves gives the copy's move functions every line alone on the board. That proves
+// them if no line affects another, which whole boards then put to the test.
 func (c *comparison) proveMoves() {
 	if !c.has(callsMoves) {
 		c.say("The proof of the moves is skipped: it needs move_up_pre and its three siblings.")
 		return
 	}
-	c.say("Proving the moves, on every line of tiles up to %d.", tileOfRank(c.topRank))
-	asked, finished := 0, false
-	wrong := map[findingKind]int{}
-	simplest := map[findingKind]wrongAnswer{}
-	for line := range int(directions) * side {
-		d, position := direction(line/side), line%side
-		judgeAnswer := func(q proofQuestion, theirs turnState) {
-			asked++
-			before := turnState{board: q.board()}
-			ours := afterMove(before, keyMeaning(d))
-			if theirs == ours {
-				return
-			}
-			kind := wrongMove
-			if theirs.board == ours.board {
-				kind = wrongPoints
-			}
-			c.wrongLines[lineMoveOn(&before.board, d, position)] = kind
-			wrong[kind]++
-			if old, ok := simplest[kind]; !ok || before.board.sum() < old.before.board.sum() {
-				simplest[kind] = wrongAnswer{q, before, theirs, ours}
-			}
-		}
-		if finished = c.askCopy(everyLine(d, position, c.topRank), judgeAnswer); !finished {
-			break
-		}
-	}
-	if finished {
+	c.say("Proving the moves, on every line of tiles up to %d and on whole boards.",
+		tileOfRank(c.topRank))
+	tally := moveTally{wrong: map[findingKind]int{}, simplest: map[findingKind]wrongAnswer{}}
+	if c.proveLines(&tally) && c.proveWholeBoards(&tally) {
 		c.markCompared(movesPart)
 	}
 	what := map[findingKind]string{wrongMove: moveDiffers, wrongPoints: pointsDiffer}
-	for kind, w := range simplest {
+	for kind, w := range tally.simplest {
 		c.noteProved(w.question, kind, what[kind], turnDetail(w.before, w.theirs, w.ours))
 	}
-	c.say("  %d of %d moves differ.", wrong[wrongMove], asked)
-	if wrong[wrongPoints] > 0 {
-		c.say("  %d other moves give other points.", wrong[wrongPoints])
+	c.say("  %d of %d moves differ.", tally.wrong[wrongMove], tally.asked)
+	if tally.wrong[wrongPoints] > 0 {
+		c.say("  %d other moves give other points.", tally.wrong[wrongPoints])
 	}
+}
+
+// proveLines also keeps each wrong line, for the search for keys to aim at.
+func (c *comparison) proveLines(tally *moveTally) (finished bool) {
+	for d := range directions {
+		for position := range side {
+			judgeAnswer := func(q proofQuestion, theirs turnState) {
+				if kind, wrong := tally.judge(q, theirs); wrong {
+					b := q.board()
+					c.wrongLines[lineMoveOn(&b, d, position)] = kind
+				}
+			}
+			if !c.askCopy(everyLine(d, position, c.topRank), judgeAnswer) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (c *comparison) proveWholeBoards(tally *moveTally) (finished bool) {
+	const boardsPerSample = 5
+	questions := crowdedBoards(boardsPerSample*c.samples, c.topRank)
+	return c.askCopy(questions, func(q proofQuestion, theirs turnState) { tally.judge(q, theirs) })
+}
+
+// A moveTally counts the moves of the proof, and keeps a wrong one of each kind.
+type moveTally struct {
+	asked    int
+	wrong    map[findingKind]int
+	simplest map[findingKind]wrongAnswer
 }
 
 // A wrongAnswer is a move of the proof that the copy got wrong.
 type wrongAnswer struct {
 	question             proofQuestion
 	before, theirs, ours turnState
+}
+
+func (tally *moveTally) judge(q proofQuestion, theirs turnState) (kind findingKind, wrong bool) {
+	tally.asked++
+	before := turnState{board: q.board()}
+	ours := afterMove(before, portKeys[q.letter])
+	if theirs == ours {
+		return 0, false
+	}
+	kind = wrongMove
+	if theirs.board == ours.board {
+		kind = wrongPoints
+	}
+	tally.wrong[kind]++
+	if old, ok := tally.simplest[kind]; !ok || before.board.sum() < old.before.board.sum() {
+		tally.simplest[kind] = wrongAnswer{q, before, theirs, ours}
+	}
+	return kind, true
 }
 
 // everyLine puts each line of tiles up to topRank in one place on an empty board.
@@ -75,6 +102,27 @@ func everyLine(d direction, position, topRank int) []proofQuestion {
 				q.ranks[cell] = uint8(r)
 				questions = append(questions, q)
 			}
+		}
+	}
+	return questions
+}
+
+// crowdedBoards moves some seeded boards in each direction. A board has only three sizes
+// of tile and few gaps, so that equal tiles often meet where one line ends and the next
+// begins.
+func crowdedBoards(count, topRank int) (questions []proofQuestion) {
+	const sizes = 3
+	random := rand.New(rand.NewPCG(0, 0))
+	for range count {
+		var ranks [cells]uint8
+		below := random.IntN(topRank - sizes + 1) // the rank below the smallest tile's
+		for i := range ranks {
+			if size := random.IntN(sizes + 1); size > 0 {
+				ranks[i] = uint8(below + size)
+			}
+		}
+		for d := range directions {
+			questions = append(questions, proofQuestion{moveLetters[d], ranks})
 		}
 	}
 	return questions

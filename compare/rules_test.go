@@ -7,6 +7,7 @@ package main
 
 import (
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -269,8 +270,8 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 	t.Parallel()
 	t.Run("a move", func(t *testing.T) {
 		edit := atStubMerge("if (tile == 16384 && wall == 11) line[used - 1] = tile;")
-		r := compareStub(t, edit, withWholeProof).wantVerdicts("differ", "agree")
-		r.wantParts("differ", movesPart).wantOnce("of 1679616 moves differ", "on a planted board")
+		r := compareStub(t, edit, withWholeProof, withEverySample).wantVerdicts("differ", "agree")
+		r.wantParts("differ", movesPart).wantOnce("of 1719616 moves differ", "on a planted board")
 		r.wantOnce(" 16384 16384        0     2     0 16384        0     2     0 32768\n")
 		r.wantOnce("printf 'l' | SEED=1 BOARD='0 0 0 0 0 0 0 0 0 0 16384 16384 ")
 	})
@@ -295,6 +296,24 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 		r := compareStub(t, edit).wantParts("differ", movesPart)
 		r.wantOnce("The move differs in move_up_pre.", "The search found no keys")
 	})
+}
+
+func TestProofFindsAMergeAcrossLines(t *testing.T) {
+	// After a move to the left, the end of the top row merges with the start of the next.
+	const across = "if (arr[3] && arr[3] == arr[4]) { total += arr[3] *= 2; arr[4] = 0; }"
+	r := compareStub(t, stubEdit{"push(4 * n, 1); }", "push(4 * n, 1); " + across + " }"})
+	r.wantVerdicts("differ", "agree").wantParts("differ", movesPart)
+	if !regexp.MustCompile(`\n  [1-9]\d* of \d+ moves differ`).MatchString(r.text) {
+		t.Errorf("want the proof to count some wrong moves, in:\n%s", r.text)
+	}
+}
+
+func TestProofFindsAMergeAcrossLinesThatPlayDoesNotReach(t *testing.T) {
+	const across = "if (arr[3] == 8192 && arr[4] == 8192) arr[3] *= 2, arr[4] = 0;"
+	edit := stubEdit{"push(4 * n, 1); }", "push(4 * n, 1); " + across + " }"}
+	upTo8192 := func(c *comparison) { c.topRank = rank(8192) }
+	r := compareStub(t, edit, upTo8192, withEverySample).wantVerdicts("differ", "agree")
+	r.wantParts("differ", movesPart).wantOnce("The move differs on a planted board")
 }
 
 func TestSolverFindsKeysForABugPastTheWin(t *testing.T) {
