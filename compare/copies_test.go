@@ -75,7 +75,34 @@ func TestCompareACopyThatSleeps(t *testing.T) {
 func TestCompareACopyWithoutArr(t *testing.T) {
 	r := compareStub(t, stubEdit{"arr", "grid"}).wantVerdicts("not compared", "agree")
 	r.wantParts("not compared", ruleParts...)
-	r.wantOnce("The rules cannot be compared: that needs the globals int arr[16]")
+	r.wantOnce("The rules cannot be compared: that needs the global int arr[16].\n")
+	r.wantOnce("\nMoves: not compared (no arr)\n")
+}
+
+func TestCompareNamesOnlyWhatACopyLacks(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		edit stubEdit
+		want []string
+	}{
+		"total": {
+			stubEdit{"total", "points"},
+			[]string{"needs the global int total.\n", "\nWin: not compared (no total)\n"},
+		},
+		"arr and total": {
+			stubEdit{"total", "points", "arr", "grid"},
+			[]string{
+				"needs the globals int arr[16] and int total.\n",
+				"\nWin: not compared (no arr and no total)\n",
+			},
+		},
+		"one move": {
+			stubEdit{"move_down_pre", "sink"},
+			[]string{"skipped: it needs move_down_pre.\n", " boards differ.\n"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) { compareStub(t, c.edit).wantOnce(c.want...) })
+	}
 }
 
 func TestCompareACopyWithALargerBoard(t *testing.T) {

@@ -141,7 +141,7 @@ func (c *comparison) learnKeys() {
 // movesOnKeyBoard returns what the copy's own move functions make of keyBoard, if it can.
 func (c *comparison) movesOnKeyBoard() map[keyMeaning]board {
 	moves := map[keyMeaning]board{}
-	if !c.has(callsMoves) {
+	if len(c.lacks(moveNames)) > 0 {
 		return moves
 	}
 	for d := range directions {

@@ -23,6 +23,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -112,8 +113,8 @@ type comparison struct {
 	searchTime time.Duration // for each of the ways to shorten a finding
 
 	// What is known of the copy
-	program      string // built with the harness
-	features     []harnessFeature
+	program      string   // built with the harness
+	names        []string // those that it has, of the ones that the harness uses
 	keys         *keyTable
 	canPlay      bool
 	canReadBoard bool
@@ -188,13 +189,13 @@ func (c *comparison) examine() {
 		c.say("This C library is not glibc, so the harness brings glibc's random numbers.")
 	}
 	c.canPlay = run.usedGetchar() || !run.readInput
-	switch {
+	switch missing := c.lacks(stateNames); {
 	case !c.canPlay:
 		c.say("This copy does not read its keys with getchar, which is unsupported.")
 		c.leaveRulesUncompared("no getchar")
-	case !c.has(readsState):
-		c.say("The rules cannot be compared: that needs the globals int arr[16] and int total.")
-		c.leaveRulesUncompared("no arr or no total")
+	case len(missing) > 0:
+		c.say("The rules cannot be compared: that needs %s.", describeGlobals(missing))
+		c.leaveRulesUncompared("no " + strings.Join(missing, " and no "))
 	case !run.usedGetchar():
 		c.leaveRulesUncompared("the copy halts before the first key")
 	case run.arrCells != cells:
@@ -203,6 +204,16 @@ func (c *comparison) examine() {
 	default:
 		c.canReadBoard = true
 	}
+}
+
+// describeGlobals says how some of the stateNames have to be declared.
+func describeGlobals(names []string) string {
+	declarations := "int " + strings.Join(names, " and int ")
+	declarations = strings.Replace(declarations, "arr", "arr[16]", 1)
+	if len(names) > 1 {
+		return "the globals " + declarations
+	}
+	return "the global " + declarations
 }
 
 // checkSeeding finds out whether the seed decides the copy's tiles.

@@ -12,14 +12,15 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"strings"
 	"time"
 )
 
 // proveMoves gives the copy's move functions every line alone on the board. That proves
 // them if no line affects another, which whole boards then put to the test.
 func (c *comparison) proveMoves() {
-	if !c.has(callsMoves) {
-		c.say("The proof of the moves is skipped: it needs move_up_pre and its three siblings.")
+	if missing := c.lacks(moveNames); len(missing) > 0 {
+		c.say("The proof of the moves is skipped: it needs %s.", strings.Join(missing, ", "))
 		return
 	}
 	c.say("Proving the moves, on every line of tiles up to %d and on whole boards.",
@@ -144,7 +145,7 @@ func lineMoveOn(b *board, d direction, position int) lineMove {
 }
 
 func (c *comparison) proveGameOver() {
-	if !c.has(callsIsDead) {
+	if len(c.lacks(deadNames)) > 0 {
 		c.say("The proof of game over is skipped: it needs is_dead.")
 		return
 	}

@@ -30,20 +30,22 @@ import (
 
 // Building
 
-// A harnessFeature uses some of the copy's names, which a copy may have changed.
-// Its value is the compiler flag that turns it on.
-type harnessFeature string
-
-const (
-	readsState  harnessFeature = "-DHAS_STATE" // arr and total
-	callsMoves  harnessFeature = "-DHAS_MOVES" // move_up_pre and its three siblings
-	callsIsDead harnessFeature = "-DHAS_DEAD"  // is_dead
+// These are the names that the harness uses, and which a copy may have changed. The
+// harness uses each only if a macro tells it to, such as HAS_arr.
+var (
+	stateNames = []string{"arr", "total"}
+	moveNames  = []string{"move_up_pre", "move_left_pre", "move_down_pre", "move_right_pre"}
+	deadNames  = []string{"is_dead"}
 )
 
-var harnessFeatures = []harnessFeature{readsState, callsMoves, callsIsDead}
-
-func (c *comparison) has(feature harnessFeature) bool {
-	return slices.Contains(c.features, feature)
+// lacks returns those of the names that the copy does not have.
+func (c *comparison) lacks(names []string) (missing []string) {
+	for _, name := range names {
+		if !slices.Contains(c.names, name) {
+			missing = append(missing, name)
+		}
+	}
+	return missing
 }
 
 // build reads and builds the copy. If the copy is at fault, the report says how.
@@ -77,33 +79,40 @@ func (c *comparison) build(source string) error {
 // pasteDamage undoes what pasting from a web page does to source code.
 var pasteDamage = strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "")
 
-// compileCopy builds the copy with each feature of the harness that compiles with it.
+// compileCopy builds the copy with each of the harness's names that compiles with it.
 // It does not optimize, as that can remove the very fault that is being hunted.
 func (c *comparison) compileCopy(path, headerFolder string) error {
-	compileWith := func(features []harnessFeature) error {
+	// If this fails, the last build stands.
+	addNames := func(more []string) error {
+		names := slices.Concat(c.names, more)
 		attempt := filepath.Join(c.home, "copy")
 		args := []string{"-w", "-g", "-o", attempt, "-iquote", headerFolder}
 		args = append(args, "-DSOURCE="+strconv.Quote(path), filepath.Join(c.data, "harness.c"))
-		for _, feature := range features {
-			args = append(args, string(feature))
+		for _, name := range names {
+			args = append(args, "-DHAS_"+name)
 		}
 		if err := runCompiler(args); err != nil {
 			return err
 		}
-		c.features = features
+		c.names = names
 		// Renaming leaves a program that an earlier report's command is running intact.
 		return os.Rename(attempt, c.program)
 	}
 
-	// Most copies take every feature, and then one run of the compiler is enough.
-	if compileWith(harnessFeatures) == nil {
+	// Most copies have every name, and then one run of the compiler is enough.
+	if addNames(slices.Concat(stateNames, moveNames, deadNames)) == nil {
 		return nil
 	}
-	if err := compileWith(nil); err != nil {
+	if err := addNames(nil); err != nil {
 		return err
 	}
-	for _, feature := range harnessFeatures {
-		_ = compileWith(append(slices.Clone(c.features), feature)) // or the last build stands
+	for _, group := range [][]string{stateNames, moveNames, deadNames} {
+		if addNames(group) == nil || len(group) == 1 {
+			continue
+		}
+		for _, name := range group {
+			_ = addNames([]string{name})
+		}
 	}
 	return nil
 }

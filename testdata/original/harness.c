@@ -191,11 +191,11 @@ static int harness_getchar(void) {
 #define nanosleep(duration, left) 0
 #include SOURCE
 
-/* compare/theirs.go defines HAS_STATE, HAS_MOVES and HAS_DEAD if the copy
- * compiles with them. */
+/* compare/theirs.go defines HAS_arr and its like, one for each name with which
+ * the copy compiles. */
 
 static int harness_count_cells(void) {
-#ifdef HAS_STATE
+#ifdef HAS_arr
 	/* A pointer does not tell its length, so it is taken on trust. */
 	if (__builtin_types_compatible_p(__typeof__(arr), __typeof__(&arr[0]))) return HARNESS_CELLS;
 	return sizeof arr / sizeof arr[0];
@@ -204,18 +204,22 @@ static int harness_count_cells(void) {
 #endif
 }
 
+/* Multiplying makes the compiler refuse what is not a number, such as a row. */
 static void harness_read_state(harness_state state) {
-#ifdef HAS_STATE
 	if (harness_count_cells() != HARNESS_CELLS) return;
-	/* Multiplying makes the compiler refuse what is not a number, such as a row. */
+#ifdef HAS_arr
 	for (int i = 0; i < HARNESS_CELLS; i++) state[i] = arr[i] * 1;
+#endif
+#ifdef HAS_total
 	state[HARNESS_SCORE] = total * 1;
 #endif
 }
 
 static void harness_write_state(const harness_state state) {
-#ifdef HAS_STATE
+#ifdef HAS_arr
 	for (int i = 0; i < HARNESS_CELLS; i++) arr[i] = state[i];
+#endif
+#ifdef HAS_total
 	total = state[HARNESS_SCORE];
 #endif
 }
@@ -223,13 +227,19 @@ static void harness_write_state(const harness_state state) {
 /* Makes a move or, for '?', sets the score to 1 if the game is over. */
 static void harness_call(int letter) {
 	switch (letter) {
-#ifdef HAS_MOVES
+#ifdef HAS_move_up_pre
 	case 'i': move_up_pre(); break;
+#endif
+#ifdef HAS_move_left_pre
 	case 'j': move_left_pre(); break;
+#endif
+#ifdef HAS_move_down_pre
 	case 'k': move_down_pre(); break;
+#endif
+#ifdef HAS_move_right_pre
 	case 'l': move_right_pre(); break;
 #endif
-#ifdef HAS_DEAD
+#if defined HAS_is_dead && defined HAS_total
 	case '?': total = is_dead() != 0; break;
 #endif
 	}
