@@ -156,6 +156,32 @@ func TestCompareACopyWithALongerBanner(t *testing.T) {
 	r.wantVerdicts("agree", "differ").wantOnce("* " + stubBanner + " and me   " + stubBanner + "\n")
 }
 
+func TestOnlyTheLinesThatDifferHaveAStar(t *testing.T) {
+	const help, score = "按【J】向左移动\n", "总分是：0\n"
+	ours := turnView{largest: 2, shown: overPrompt}.frame(false)
+	for name, c := range map[string]struct {
+		edits []string
+		want  string // the starred rows, with single spaces
+	}{
+		"a line is added":    {[]string{help, help + "mine\n"}, "* mine (no line)\n"},
+		"at the top":         {[]string{compatClear, compatClear + "mine\n"}, "* mine (no line)\n"},
+		"a blank one":        {[]string{help, help + "\n"}, "* (no line)\n"},
+		"a line is left out": {[]string{score, ""}, "* (no line) " + score},
+		"one is added and another changed": {
+			[]string{help, "mine\n" + help, score, "score 0\n"},
+			"* mine (no line)\n* score 0 " + score,
+		},
+	} {
+		theirs, starred := strings.NewReplacer(c.edits...).Replace(ours), ""
+		for row := range strings.Lines(screenDetail(theirs, ours)) {
+			if strings.HasPrefix(row, "*") {
+				starred += strings.Join(strings.Fields(row), " ") + "\n"
+			}
+		}
+		WantEqual(t, name, starred, c.want)
+	}
+}
+
 func TestADifferenceFarAlongALineIsInView(t *testing.T) {
 	long := strings.Repeat("总", 200)
 	detail := screenDetail(long+"mine"+long, long+"ours"+long)

@@ -6,6 +6,7 @@ package main
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -70,15 +71,61 @@ func screenDetail(theirs, ours string) string {
 		same++
 	}
 	lineNumber := 1 + strings.Count(ours[:same], "\n")
-	return inColumns(frameColumn("C", theirs), frameColumn("Go", ours)) +
+	inC, inGo := lineUp(frameLines(theirs), frameLines(ours))
+	return inColumns(slices.Insert(inC, 0, "C"), slices.Insert(inGo, 0, "Go")) +
 		"The first difference is in line " + decimal(lineNumber) + ":\n" +
 		"  C:  " + lineAround(theirs, same) + "\n" +
 		"  Go: " + lineAround(ours, same) + "\n"
 }
 
-func frameColumn(title, frame string) []string {
-	const frameLines = 29 // with the two lines of game over
-	return append([]string{title}, firstLines(frame, frameLines)...)
+// tallestFrame is how many lines of a frame are shown. The port's have 29 at most.
+const tallestFrame = 60
+
+// clearing matches the ways in which a program starts a frame: it resets the terminal,
+// erases the screen, or sends the cursor home.
+var clearing = regexp.MustCompile(`(\x1bc|\x1b\[[0-3]?J|\x1b\[[01]?(;[01]?)?[Hf])+`)
+
+// frameLines gives the clear a line of its own, as it is no part of the top line's text.
+func frameLines(frame string) []string {
+	if at := clearing.FindStringIndex(frame); at != nil && at[0] == 0 {
+		frame = frame[:at[1]] + "\n" + frame[at[1]:]
+	}
+	return firstLines(frame, tallestFrame)
+}
+
+// lineUp sets as many equal lines side by side as it can, as diff does. So a line that
+// is added or left out does not shift all those below it.
+func lineUp(a, b []string) (left, right []string) {
+	// shared[i][j] is the most lines that can be paired in a[i:] and b[j:].
+	shared := make([][]int, len(a)+1)
+	for i := range shared {
+		shared[i] = make([]int, len(b)+1)
+	}
+	for i := len(a) - 1; i >= 0; i-- {
+		for j := len(b) - 1; j >= 0; j-- {
+			if a[i] == b[j] {
+				shared[i][j] = 1 + shared[i+1][j+1]
+			} else {
+				shared[i][j] = max(shared[i+1][j], shared[i][j+1])
+			}
+		}
+	}
+	const noLine = "(no line)"
+	for i, j := 0, 0; i < len(a) || j < len(b); {
+		bothGoOn := i < len(a) && j < len(b)
+		switch {
+		case bothGoOn && (a[i] == b[j] || shared[i+1][j+1] == shared[i][j]):
+			left, right = append(left, a[i]), append(right, b[j])
+			i, j = i+1, j+1
+		case i < len(a) && shared[i+1][j] == shared[i][j]:
+			left, right = append(left, a[i]), append(right, noLine)
+			i++
+		default:
+			left, right = append(left, noLine), append(right, b[j])
+			j++
+		}
+	}
+	return left, right
 }
 
 // lineAround spells out the line that holds frame[at], or its part near there if it is long.
