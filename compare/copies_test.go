@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/iotest"
 
 	. "2048/internal/testkit"
 )
@@ -167,6 +168,10 @@ func TestOnlyTheLinesThatDifferHaveAStar(t *testing.T) {
 		"at the top":         {[]string{compatClear, compatClear + "mine\n"}, "* mine (no line)\n"},
 		"a blank one":        {[]string{help, help + "\n"}, "* (no line)\n"},
 		"a line is left out": {[]string{score, ""}, "* (no line) " + score},
+		"a key is echoed": {
+			[]string{compatClear, "j" + compatClear},
+			"* j" + printable(compatClear) + " " + printable(compatClear) + "\n",
+		},
 		"one is added and another changed": {
 			[]string{help, "mine\n" + help, score, "score 0\n"},
 			"* mine (no line)\n* score 0 " + score,
@@ -210,9 +215,56 @@ func TestCompareACopyThatEchoes(t *testing.T) {
 	}
 	for i, wantEcho := range []bool{false, true} {
 		line, key := commands[i][1], commands[i][2]
-		echoes := strings.Contains(typeInto(t, line, key), key+compatClear)
+		shown := typeInto(t, line, key)
+		wantPlainText(t, strings.ReplaceAll(shown, "\r\n", "\n"))
+		echoes := strings.Contains(shown, key+printable(compatClear))
 		WantEqual(t, line+" echoes", echoes, wantEcho)
 	}
+}
+
+// Pasting the commands
+
+func TestBothBoardsFitInOneSmallWindow(t *testing.T) {
+	t.Parallel()
+	const mostLines = 9 // so that two fit in 24 rows, with commands that wrap
+	for name, edit := range map[string]stubEdit{
+		"other points":         halvesPoints,
+		"game over":            resetsTheScore,
+		"a line is added":      {`总分是：%d\n`, `总分是：%d\nmine\n`},
+		"a line is left out":   {`\n按【Ctrl + Z】退出游戏`, ""},
+		"another way to clear": {`system("clear")`, `printf("\033c")`},
+		"it never clears":      {`system("clear")`, `system("cls")`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			outcomes := compareStub(t, edit).shownFindings()[0].paste()
+			WantEqual(t, "commands", len(outcomes), 2)
+			for _, got := range outcomes {
+				WantEqual(t, "rows of tiles", strings.Count(got.stdout, "\n|"), side)
+				if strings.Count(got.stdout, "\n") > mostLines {
+					t.Errorf("want at most %d lines:\n%s", mostLines, got.stdout)
+				}
+			}
+		})
+	}
+}
+
+func TestShowKeepsACharacterWholeThatComesInPieces(t *testing.T) {
+	var out strings.Builder
+	Check(t, show(showAll, iotest.OneByteReader(strings.NewReader("总\x1b\n分\xe6")), &out))
+	WantEqual(t, "what is shown", out.String(), `总\x1b`+"\n"+`分\xe6`)
+}
+
+func TestCommandsShowADifferenceOutsideTheLastFrame(t *testing.T) {
+	edit := stubEdit{`system("clear");`, `puts("mine"); system("clear"); fputs("\033c", stderr);`}
+	outcomes := compareStub(t, edit).finding("The screen differs").paste()
+	WantText(t, outcomes[1].stdout, "mine\n", `\x1bc`)
+}
+
+func TestATypedCommandShowsWhatACopyPrintsOnlyOnATerminal(t *testing.T) {
+	edit := stubEdit{`system("clear");`, `system("clear"); if (isatty(1)) puts("\033[1m");`}
+	r := compareStub(t, edit, withPTY)
+	line := regexp.MustCompile(`(?m)^  SEED=.*`).FindString(r.text)
+	WantText(t, typeInto(t, line, "j"), `\x1b[1m`)
 }
 
 // Halts
@@ -234,6 +286,7 @@ func TestCompareACopyThatCrashes(t *testing.T) {
 	lastFrame := strings.LastIndex(ours.stdout, compatClear)
 	WantEqual(t, "the C command's status", theirs.status, 128+int(syscall.SIGSEGV))
 	WantEqual(t, "the C command's output", theirs.stdout, ours.stdout[:lastFrame])
+	WantText(t, r.finding("crashed").paste()[1].stderr, "Segmentation fault")
 }
 
 func TestCompareACopyThatCrashesOnOneKey(t *testing.T) {

@@ -498,6 +498,7 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 		if theirs := run.turns[n].printed; theirs != ours {
 			f := &finding{kind: wrongScreen, what: "The screen differs"}
 			f.detail = screenDetail(theirs, ours)
+			f.offBoard = lastBoard(theirs) == lastBoard(ours)
 			f.before = run.turns[max(0, n-1)].turnState
 			return c.locate(f, run.trial, n, sameGame)
 		}

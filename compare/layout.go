@@ -71,7 +71,7 @@ func screenDetail(theirs, ours string) string {
 		same++
 	}
 	lineNumber := 1 + strings.Count(ours[:same], "\n")
-	inC, inGo := lineUp(frameLines(theirs), frameLines(ours))
+	inC, inGo := lineUp(topOfFrame(theirs), topOfFrame(ours))
 	return inColumns(slices.Insert(inC, 0, "C"), slices.Insert(inGo, 0, "Go")) +
 		"The first difference is in line " + decimal(lineNumber) + ":\n" +
 		"  C:  " + lineAround(theirs, same) + "\n" +
@@ -85,13 +85,19 @@ const tallestFrame = 60
 // erases the screen, or sends the cursor home.
 var clearing = regexp.MustCompile(`(\x1bc|\x1b\[[0-3]?J|\x1b\[[01]?(;[01]?)?[Hf])+`)
 
-// frameLines gives the clear a line of its own, as it is no part of the top line's text.
+// frameLines ends a line at each clear, as that is no part of the next line's text.
 func frameLines(frame string) []string {
-	if at := clearing.FindStringIndex(frame); at != nil && at[0] == 0 {
-		frame = frame[:at[1]] + "\n" + frame[at[1]:]
-	}
-	return firstLines(frame, tallestFrame)
+	return strings.Split(clearing.ReplaceAllString(frame, "$0\n"), "\n")
 }
+
+// topOfFrame is the lines of a frame, without the blank ones at its end.
+func topOfFrame(frame string) []string {
+	all := frameLines(strings.TrimRight(frame, "\r\n"))
+	return all[:min(tallestFrame, len(all))]
+}
+
+// noLine stands across from a line that only the other side has.
+const noLine = "(no line)"
 
 // lineUp sets as many equal lines side by side as it can, as diff does. So a line that
 // is added or left out does not shift all those below it.
@@ -110,7 +116,6 @@ func lineUp(a, b []string) (left, right []string) {
 			}
 		}
 	}
-	const noLine = "(no line)"
 	for i, j := 0, 0; i < len(a) || j < len(b); {
 		bothGoOn := i < len(a) && j < len(b)
 		switch {

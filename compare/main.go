@@ -30,7 +30,7 @@ import (
 const (
 	originalData = "testdata/original" // the harness and the recordings
 	builtFolder  = "compared"          // where make builds the game and this command
-	usage        = "usage: compare -original path/to/2048.c [-seeds N] [-record]"
+	usage        = "usage: compare -original FILE [-seeds N] [-record], or -show board|all"
 )
 
 // errNoAgreement needs no message, as the report has said why.
@@ -54,17 +54,28 @@ func runCommand(args []string) error {
 	source := flags.String("original", "", "the path of the C program's source")
 	seeds := flags.String("seeds", "20", "how many seeds to play, besides the recorded ones")
 	record := flags.Bool("record", false, "if the programs agree, rewrite the recordings")
+	way := flags.String("show", "", "compare nothing, but show a program's output in this way")
 	if err := flags.Parse(args); err != nil {
 		return fmt.Errorf("%w; %s", err, usage)
 	}
-	if *source == "" || flags.NArg() > 0 {
+	if (*source == "") == (*way == "") || flags.NArg() > 0 {
 		return errors.New(usage)
+	}
+	if *way != "" {
+		return show(*way, os.Stdin, os.Stdout)
 	}
 	lastSeed, err := parseNumber(*seeds, 0, mostSeeds)
 	if err != nil {
 		return fmt.Errorf("the number of seeds: %w", err)
 	}
+	return runComparison(*source, lastSeed, *record)
+}
 
+func runComparison(source string, lastSeed uint32, record bool) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
 	built, err := filepath.Abs(builtFolder)
 	if err != nil {
 		return err
@@ -78,13 +89,14 @@ func runCommand(args []string) error {
 	c := newComparison(os.Stdout, paths{
 		data:   originalData,
 		game:   filepath.Join(built, "2048"),
+		self:   self,
 		keepIn: built,
 		home:   home,
 	})
 	for seed := range lastSeed {
 		c.seeds = append(c.seeds, seed+1)
 	}
-	if err := c.compare(*source); err != nil || !*record {
+	if err := c.compare(source); err != nil || !record {
 		return err
 	}
 	return c.recordAnew()
@@ -94,6 +106,7 @@ func runCommand(args []string) error {
 type paths struct {
 	data   string // the folder of the harness and the recordings
 	game   string // the built port
+	self   string // this command, for -show
 	keepIn string // the folder for the built copy, which a report's commands run
 	home   string // an empty folder, for the programs to run in
 }

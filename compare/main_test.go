@@ -168,6 +168,7 @@ func TestTheCommandSaysWhyItFails(t *testing.T) {
 	WantEqual(t, "a missing source", p.compare("-original", "a.c", "-record"), missing)
 	for args, want := range map[string]string{
 		"":                        usage,
+		"-show some":              `"some" is not board or all`,
 		"-original a.c b.c":       usage,
 		"-\x1b":                   `not defined: -\x1b; ` + usage,
 		"-original a.c -seeds -1": `seeds: "-1" is not a number from 0 to 1000000`,
@@ -203,7 +204,7 @@ func TestTheExampleReportIsReal(t *testing.T) {
 	r := compareStub(t, edit, withOneMoreSeed, withEveryMove, withWholeSearch)
 
 	_, got, _ := strings.Cut(r.text, "\n\n")
-	got = strings.ReplaceAll(got, asShellWord(Binary()), "/src/2048/compared/2048")
+	got = strings.ReplaceAll(got, filepath.Dir(Binary()), "/src/2048/compared")
 	keptProgram := regexp.MustCompile(`'/.* kept/([\w-]+)'`)
 	got = keptProgram.ReplaceAllString(got, "/src/2048/compared/$1")
 	if want := exampleAfter(t, page, "An example report"); got != want {

@@ -1,14 +1,12 @@
 //go:build linux
 
 // What the comparison can find, and what the report says of it: an example of each kind
-// of finding, the commands that show it, and a verdict on each part of the rules.
+// of finding, and a verdict on each part of the rules.
 
 package main
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"strings"
 )
 
@@ -76,6 +74,8 @@ type finding struct {
 	before turnState // from which a key or two should show it again
 	inC    *trial    // what shows it in the C program; nil if only the proof has reached it
 	inGo   *trial    // what shows Go's side of it; nil if the two games had parted before
+
+	offBoard bool // the two last frames look alike in brief, so the commands show more
 }
 
 // hasGame reports whether keys alone reach the finding, from the start of a game.
@@ -191,54 +191,11 @@ func (c *comparison) report(f *finding) {
 		where = "the C program"
 	}
 	if f.inC.onPTY {
-		c.say("A pipe does not show this. To see it in %s, use a terminal:", where)
+		c.say("A pipe does not show this. To see it in %s, type the keys and then Ctrl-C:", where)
 	} else {
 		c.say("To see it in %s:", where)
 	}
-	if f.inGo != nil {
-		c.sayCommand(*f.inGo, asShellWord(c.game)+" --compat --seed "+decimal(f.inGo.seed))
-	}
-	command := asShellWord(c.program)
-	if strings.Contains(f.what, copyHung) {
-		command = "timeout --foreground 2 " + command
-	}
-	if f.inC.isPlanted() {
-		command = "BOARD='" + f.inC.plantText() + "' " + command
-	}
-	c.sayCommand(*f.inC, "SEED="+decimal(f.inC.seed)+" "+command)
-}
-
-// sayCommand prints a command together with the keys for it.
-func (c *comparison) sayCommand(tr trial, command string) {
-	if tr.onPTY {
-		c.say("  %s", command)
-		c.say("    and type '%s'", printfEscaped(tr.keys))
-	} else {
-		c.say("  printf '%s' | %s", printfEscaped(tr.keys), command)
-	}
-}
-
-// printfEscaped spells keys so that any shell's printf gives them back.
-func printfEscaped(keys string) (escaped string) {
-	for _, letter := range []byte(keys) {
-		if 'a' <= letter && letter <= 'z' || 'A' <= letter && letter <= 'Z' {
-			escaped += string(letter)
-		} else {
-			escaped += fmt.Sprintf(`\%03o`, letter)
-		}
-	}
-	return escaped
-}
-
-// asShellWord quotes a path for a shell, with no control code left in it.
-func asShellWord(path string) string {
-	if regexp.MustCompile(`^[\w/.-]+$`).MatchString(path) {
-		return path
-	}
-	if printable(path) != path {
-		return `"$(printf '` + printfEscaped(path) + `')"`
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
+	c.sayCommands(f)
 }
 
 // The verdicts

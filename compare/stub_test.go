@@ -130,7 +130,10 @@ func compareStub(t *testing.T, edit stubEdit, settings ...stubSetting) stubRepor
 
 // smallComparison does a little of each stage.
 func smallComparison(t *testing.T, out io.Writer) *comparison {
+	self, err := builtCommand()
+	Check(t, err)
 	c := testComparison(t, out)
+	c.self = self
 	c.seeds = []uint32{2}
 	c.moves = 1200 // enough for one win and a game over
 	c.bytesTried = []byte(moveLetters)
@@ -155,15 +158,22 @@ func compareStubAlone(t *testing.T, edit stubEdit, settings ...stubSetting) stub
 		Check(t, err)
 	}
 	text := out.String()
-	if regexp.MustCompile(`[^\n\P{Cc}]`).MatchString(text) || !utf8.ValidString(text) {
-		t.Errorf("the report has raw bytes, want printable text: %q", text)
-	}
+	wantPlainText(t, text)
 	Eventually(t, func() bool { return len(processesOf(c.program)) == 0 }, func() string {
 		return fmt.Sprintf("the C program still runs as %v", processesOf(c.program))
 	})
 	r := stubReport{t, text, err == nil}
 	r.wantCommandsToWork()
 	return r
+}
+
+var controlCode = regexp.MustCompile(`[^\n\P{Cc}]`)
+
+func wantPlainText(t *testing.T, text string) {
+	t.Helper()
+	if controlCode.MatchString(text) || !utf8.ValidString(text) {
+		t.Errorf("got raw bytes, want printable text: %.600q", text)
+	}
 }
 
 func processesOf(program string) (running []string) {
@@ -292,9 +302,23 @@ func outcomeOf(t *testing.T, cmd *exec.Cmd) outcome {
 	return outcome{stdout.String(), stderr.String(), shellStatus(cmd.ProcessState)}
 }
 
-// run runs the commands that take their keys from a pipe. The C program's is the last.
-func (f shownFinding) run() (outcomes []outcome) {
-	for _, line := range pipedCommand.FindAllString(f.text, -1) {
+// showStage is the end of a command, from where the program's output is led away.
+var showStage = regexp.MustCompile(`( >.*| 2>&1 .*| \| \S+ -show .*)`)
+
+// paste runs the commands that take their keys from a pipe. The C program's is the last.
+func (f shownFinding) paste() []outcome { return f.runEach(pipedCommand.FindAllString(f.text, -1)) }
+
+// run is paste, but gives each program's own output and status.
+func (f shownFinding) run() []outcome {
+	lines := pipedCommand.FindAllString(f.text, -1)
+	for i, line := range lines {
+		lines[i] = showStage.ReplaceAllString(line, "")
+	}
+	return f.runEach(lines)
+}
+
+func (f shownFinding) runEach(lines []string) (outcomes []outcome) {
+	for _, line := range lines {
 		outcomes = append(outcomes, outcomeOf(f.t, command(f.t, f.t.TempDir(), "sh", "-c", line)))
 	}
 	return outcomes
@@ -352,19 +376,24 @@ func (r stubReport) wantCommandsToWork() {
 		if theirs.status != 0 && !halts {
 			r.t.Errorf("the C command gives %#v, want status 0, in:\n%s", theirs, f.text)
 		}
-		f.wantBoardShown("C", theirs)
+		pasted := f.paste()
+		for _, got := range pasted {
+			wantPlainText(r.t, got.stdout+got.stderr)
+		}
+		f.wantBoardShown("C", theirs, pasted[len(pasted)-1])
 		if len(outcomes) == 2 {
 			ours := outcomes[0]
 			WantEqual(r.t, "the Go command's status", ours.status, 0)
-			f.wantBoardShown("Go", ours)
-			if ours == theirs {
+			f.wantBoardShown("Go", ours, pasted[0])
+			if ours == theirs || pasted[0] == pasted[1] {
 				r.t.Errorf("both commands give the same, want a difference, in:\n%s", f.text)
 			}
 		}
 	}
 }
 
-func (f shownFinding) wantBoardShown(title string, got outcome) {
+// wantBoardShown wants a titled board from the program alone, and from its whole command.
+func (f shownFinding) wantBoardShown(title string, got, pasted outcome) {
 	f.t.Helper()
 	want := f.boardOf(title)
 	hidden := strings.HasSuffix(got.stdout, compatWin) || strings.Contains(f.text, "draws no frame")
@@ -374,6 +403,20 @@ func (f shownFinding) wantBoardShown(title string, got outcome) {
 	if shown := lastBoardIn(got.stdout); !slices.Equal(shown, want) {
 		f.t.Errorf("the command for %s ends on %v, want the board in:\n%s", title, shown, f.text)
 	}
+	if !strings.Contains(pasted.stdout, asRows(want)) {
+		f.t.Errorf("%s shows\n%s\nwant the board in:\n%s", title, pasted.stdout, f.text)
+	}
+}
+
+// asRows draws tiles as the C program does, but without the lines between the rows.
+func asRows(tiles []string) (rows string) {
+	for row := range slices.Chunk(tiles, side) {
+		for _, tile := range row {
+			rows += "|" + padLeft(strings.TrimPrefix(tile, "0"), 8)
+		}
+		rows += "|\n"
+	}
+	return rows
 }
 
 // boardOf returns the tiles of a titled board in the finding, if it has that board.

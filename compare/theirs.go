@@ -369,6 +369,7 @@ const (
 	runLimit         = 30 * time.Second // for one run of any program
 	copySilenceLimit = 2 * time.Second
 	copyHung         = "stopped answering"
+	copyCrashed      = "crashed with"
 )
 
 // environment gives a program a home of its own, and next to nothing of the user's.
@@ -421,7 +422,7 @@ func (p *copyProcess) stop(readError error) (halt string) {
 	case signal == syscall.SIGPROF:
 		return copyHung + " (it is busy in a loop)"
 	case signal != syscall.SIGKILL:
-		return fmt.Sprintf("crashed with %s (%v)", unix.SignalName(signal), signal)
+		return fmt.Sprintf("%s %s (%v)", copyCrashed, unix.SignalName(signal), signal)
 	case time.Now().After(p.deadline):
 		return copyHung + " (one run took over " + runLimit.String() + ")"
 	}

@@ -88,9 +88,13 @@ static int harness_system(const char *command) {
 	return 0;
 }
 
-/* These two are not static, as the copy's <unistd.h> declares them again. */
+/* These three are not static, as the copy's <unistd.h> declares them again. */
 unsigned harness_sleep(unsigned seconds) { return 0; }
 int harness_usleep(unsigned microseconds) { return 0; }
+
+/* A report's commands pipe the output, even where the keys are typed. */
+int isatty(int descriptor);
+int harness_isatty(int descriptor) { return isatty(descriptor == 1 ? 0 : descriptor); }
 
 /* An endless loop dies of SIGPROF. Processor time, unlike the clock, does not
  * run out because the machine is busy, so the limit can be short. */
@@ -186,6 +190,7 @@ static int harness_getchar(void) {
 #define srandom harness_srand
 #define random() harness_rand() /* the brackets spare a variable of this name */
 #define system harness_system
+#define isatty harness_isatty
 #define sleep harness_sleep
 #define usleep harness_usleep
 #define nanosleep(duration, left) 0
