@@ -58,7 +58,7 @@ func runCommand(args []string) error {
 	if err := flags.Parse(args); err != nil {
 		return fmt.Errorf("%w; %s", err, usage)
 	}
-	if (*source == "") == (*way == "") || flags.NArg() > 0 {
+	if flags.NArg() > 0 || *source == "" && *way == "" {
 		return errors.New(usage)
 	}
 	if *way != "" {
