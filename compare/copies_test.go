@@ -59,7 +59,7 @@ func TestCommandsWorkInAFolderWithAControlCodeInItsName(t *testing.T) {
 		c.keepIn += "/\x1b[2J"
 		Check(t, os.Mkdir(c.keepIn, 0o700))
 	}
-	r := compareStub(t, halvesPoints, inOddFolder)
+	r := compareStub(t, halvesPoints, inOddFolder, withFewMoves)
 	WantText(t, r.finding(pointsDiffer).text, `\033\133\062J`)
 }
 
@@ -102,7 +102,9 @@ func TestCompareNamesOnlyWhatACopyLacks(t *testing.T) {
 			[]string{"skipped: it needs move_down_pre.\n", " boards differ.\n"},
 		},
 	} {
-		t.Run(name, func(t *testing.T) { compareStub(t, c.edit).wantOnce(c.want...) })
+		t.Run(name, func(t *testing.T) {
+			compareStub(t, c.edit, withFewMoves).wantOnce(c.want...)
+		})
 	}
 }
 
@@ -256,13 +258,13 @@ func TestShowKeepsACharacterWholeThatComesInPieces(t *testing.T) {
 
 func TestCommandsShowADifferenceOutsideTheLastFrame(t *testing.T) {
 	edit := stubEdit{`system("clear");`, `puts("mine"); system("clear"); fputs("\033c", stderr);`}
-	outcomes := compareStub(t, edit).finding("The screen differs").paste()
+	outcomes := compareStub(t, edit, withFewMoves).finding("The screen differs").paste()
 	WantText(t, outcomes[1].stdout, "mine\n", `\x1bc`)
 }
 
 func TestATypedCommandShowsWhatACopyPrintsOnlyOnATerminal(t *testing.T) {
 	edit := stubEdit{`system("clear");`, `system("clear"); if (isatty(1)) puts("\033[1m");`}
-	r := compareStub(t, edit, withPTY)
+	r := compareStub(t, edit, withPTY, withFewMoves)
 	line := regexp.MustCompile(`(?m)^  SEED=.*`).FindString(r.text)
 	WantText(t, typeInto(t, line, "j"), `\x1b[1m`)
 }

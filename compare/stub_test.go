@@ -99,6 +99,9 @@ func withNoSearch(c *comparison) { c.searchTime = 0 }
 
 func withWholeProof(c *comparison) { c.topRank = rank(131072) }
 
+// withFewMoves reaches neither a win nor a game over.
+func withFewMoves(c *comparison) { c.moves = 30 }
+
 func withEveryMove(c *comparison) { c.moves = newComparison(nil, paths{}).moves }
 
 func withEverySample(c *comparison) { c.samples = newComparison(nil, paths{}).samples }
