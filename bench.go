@@ -21,6 +21,7 @@ import (
 func bench(first setup, games uint32, effort int) error {
 	signals := make(chan os.Signal, 1)
 	catchEndingSignals(signals)
+	defer signal.Stop(signals)
 	finished := startGames(first, games, effort)
 	lines := benchLines{nextSeed: first.seed, waiting: map[uint32]result{}}
 	var results []result

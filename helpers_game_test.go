@@ -1,14 +1,9 @@
 package main
 
 import (
-	"fmt"
 	"math/rand"
-	"os"
-	"slices"
 	"strings"
 	"sync"
-
-	. "2048/internal/testkit"
 )
 
 var original, standard = ruleSets[0], ruleSets[1]
@@ -60,51 +55,6 @@ func positionOf(g *game) position {
 }
 
 func samePosition(a, b *game) bool { return positionOf(a) == positionOf(b) }
-
-func (u *user) stateFiles() string {
-	files, err := os.ReadDir(u.state(""))
-	Check(u.t, err)
-	var names []string
-	for _, file := range files {
-		names = append(names, file.Name())
-	}
-	return strings.Join(names, " ")
-}
-
-// scores returns the rows of --scores, each without its date.
-func (u *user) scores() string {
-	const dateColumn = 5
-	var rows []string
-	_, table, _ := strings.Cut(u.pipe("", "--scores").stdout, "\n") // without its titles
-	for line := range strings.Lines(table) {
-		fields := slices.Delete(strings.Fields(line), dateColumn, dateColumn+1)
-		rows = append(rows, strings.Join(fields, " "))
-	}
-	return strings.Join(rows, "\n")
-}
-
-// savedGame reads a game file of the state folder.
-func (u *user) savedGame(name string) *game {
-	u.t.Helper()
-	g, err := parseGame(name, ReadFile(u.t, u.state(name)))
-	Check(u.t, err)
-	return g
-}
-
-// plantSetup gives the user a game to resume, with no moves yet.
-func (u *user) plantSetup(s setup) {
-	WriteFile(u.t, u.state(s.rules.name+gameSuffix), string(formatGame(newGame(s))))
-}
-
-// scoreLine is a result of seed 42, as user.scores gives it.
-func scoreLine(r result) string {
-	return fmt.Sprint("original ", r.score, r.largest, r.moves, r.undos, 42)
-}
-
-// movesOf42 returns up to n moves for seed 42, each of which changes the board.
-func movesOf42(n int) string {
-	return playableKeys(seed42, rand.New(rand.NewSource(1)), "ijkl", n)
-}
 
 // wholeGame is more moves than random play ever lasts for.
 const wholeGame = 1_000_000

@@ -1,5 +1,3 @@
-//go:build linux
-
 package main
 
 import (
@@ -55,13 +53,6 @@ func TestNewGameAsksFirst(t *testing.T) {
 	}
 }
 
-func TestAReportDeclinesNoQuestionAndCtrlCQuitsAtOne(t *testing.T) {
-	const cursorReport, mouseClick = "\x1b[2;5R", "\x1b[M   "
-	p := newUser(t).play("--seed", "42").send("an").see("New game?")
-	p.send(cursorReport + mouseClick + "y").see("Score 0")
-	p.send("asn").see("New game?").send("\x03").wantExit(0)
-}
-
 func TestGameOverKeepsTheBoard(t *testing.T) {
 	s := testSession(setup{rules: original, start: nearlyOver})
 	ended := after(t, s, "d")
@@ -105,34 +96,11 @@ func TestAutoplayKeepsToTheDefaultSpeedWhileBlind(t *testing.T) {
 	WantEqual(t, "the extra pause", extra.Round(defaultPause), defaultPause)
 }
 
-func TestAutoplayPlaysAWholeGame(t *testing.T) {
-	u := newUser(t)
-	p := u.play("--seed", "1", "--effort", "1", "--diff", "--rules", "even", "--save", "game")
-	p.send("p++++").see("Game over")
-	g, err := parseGame("", ReadFile(t, u.home+"/game"))
-	Check(t, err)
-	WantEqual(t, "the saved game is over and helped", g.board.dead() && g.helped, true)
-}
-
-func TestKeysAreAnsweredDuringASearch(t *testing.T) {
-	p := newUser(t).play("--seed", "42", "--effort", "9").send("?").see("Thinking")
-	p.send("a?s?d").seeBoard(played(seed42, "jkl")).send("?\x03").wantExit(0)
-}
-
 func TestANewGameForgetsTheHint(t *testing.T) {
 	s := testSession(setup{rules: original, start: onlyUp})
 	WantEqual(t, "the hint", after(t, s, "?").hint, keyUp)
 	WantEqual(t, "the hint after n", after(t, s, "n").hint, keyNone)
 	WantEqual(t, "the advice after n", s.adviser.advice(), keyNone)
-}
-
-func TestPlainFramesHaveNoScoresMergesOrNewBest(t *testing.T) {
-	u := newUser(t, "TERM=dumb")
-	u.plant("")
-	WriteFile(t, u.state("scores"), "2048 scores 1\noriginal 2 2 1 0 2026-01-01 7")
-	out := u.play().send("taq").wantExit(0).output()
-	WantEqual(t, "frames", strings.Count(out, "q quit"), 2)
-	WantText(t, out, " Score 4 +4                  Best 4\r\n", "|   4    |", "p auto  q quit")
 }
 
 func TestTheScoresStopAutoplay(t *testing.T) {

@@ -4,7 +4,6 @@ package main
 
 import (
 	"math/rand"
-	"strings"
 	"testing"
 
 	. "2048/internal/testkit"
@@ -23,13 +22,6 @@ func TestReplayStepsAndJumps(t *testing.T) {
 			t.Fatalf("after %c: got %+v, want %v at key %d", c, v, want.board, at)
 		}
 	}
-}
-
-func TestKeysAreHeardAtTopSpeed(t *testing.T) {
-	u := newUser(t)
-	WriteFile(t, u.home+"/f", header42+strings.Repeat("ju", 1<<20))
-	p := u.play("--replay", "f", "--diff", "--color", "never").send("++++").see("Replay, speed 8")
-	p.send("w").see("Replay 0/").send("q").wantExit(0)
 }
 
 func TestPPlaysAndPausesAReplayUntilItsEnd(t *testing.T) {

@@ -1,25 +1,28 @@
 //go:build linux
 
-package main
+// Resuming a game, taking it over, and entering it in the scores.
+
+package e2e
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	. "2048/internal/testkit"
-
 	"golang.org/x/sys/unix"
+
+	. "2048/internal/testkit"
 )
 
 func TestResume(t *testing.T) {
 	u := newUser(t)
 	u.play().send("asdwq").wantExit(0)
-	g := u.savedGame("original.game")
-	p := u.play().seeBoard(g)
+	g := u.saved("original.game")
+	p := u.play().seeBoard(g.game)
 	p.send("dsaw").seeBoard(played(g.setup, "jklilkji"))
-	p.send("uuuuuuuu").seeBoard(newGame(g.setup))
+	p.send("uuuuuuuu").seeBoard(played(g.setup, ""))
 }
 
 func TestTakeover(t *testing.T) {
@@ -62,22 +65,6 @@ func TestAStalledProcessNeitherFreezesNorDamagesTheNext(t *testing.T) {
 	WantFile(t, path, header42+"jkl")
 }
 
-func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
-	for name, act := range map[string]func(*store){
-		"a move": func(st *store) { st.game.move(left) },
-		"n":      func(st *store) { st.restart(1) },
-	} {
-		st, path := &store{game: newGame(seed42)}, t.TempDir()+"/f"
-		Check(t, st.openNamed(path, nil))
-		act(st)
-		// The stall comes after save has checked the file, and before it writes.
-		Check(t, os.Rename(WriteFile(t, path+".copy", header42+"k"), path))
-		Check(t, st.flush())
-		WantEqual(t, "the game is still ours after "+name, st.save(), false)
-		WantFile(t, path, header42+"k")
-	}
-}
-
 func TestWhatIsRemovedDuringPlayIsWrittenAgain(t *testing.T) {
 	for _, removed := range []string{"original.game", ".", "../.."} {
 		u := newUser(t)
@@ -102,6 +89,7 @@ func TestAGameInARemadeFolderTakesOver(t *testing.T) {
 
 func TestGameNearTheLimitIsRewritten(t *testing.T) {
 	u := newUser(t)
+	const maxFileSize = 4 << 20
 	room := maxFileSize - len(header42+"j?k")
 	file := WriteFile(t, u.home+"/f", header42+strings.Repeat("ju", room/2)+"j?k")
 	u.pipe("", "--save", "f")
@@ -110,28 +98,37 @@ func TestGameNearTheLimitIsRewritten(t *testing.T) {
 	WantFile(t, file, header42+"j?kli")
 }
 
-// With no garbage, the collector never runs and memory stays level.
-func TestASavedMoveDoesNotAllocate(t *testing.T) {
-	s := testSession(seed42)
-	Check(t, s.store.openNamed(t.TempDir()+"/f", nil))
-	allocations := testing.AllocsPerRun(100, func() {
-		s.press(keyLeft)
-		s.view()
-		s.press(keyUndo)
-	})
-	WantEqual(t, "allocations", allocations, 0)
-	WantEqual(t, "moves were made and undone", s.game.undos > 0, true)
+func TestAKilledGameCounts(t *testing.T) {
+	u := newUser(t)
+	u.plant("")
+	u.play().send("a").see("Score 4").cmd.Process.Kill()
+	WantEqual(t, "--scores", u.scores(), "original 4 4 1 0 42 under way")
 }
 
-func TestAMoveThatSlipsInDuringATakeoverIsNotBuiltOn(t *testing.T) {
-	path := WriteFile(t, t.TempDir()+"/f", header42+"j")
-	oldProcessMoves := func(setup) error {
-		WriteFile(t, path, header42+"ji")
-		return nil
+func TestAnEntryKeepsItsPlaceInAFullTable(t *testing.T) {
+	u, keys := newUser(t), movesOf42(30)
+	table := "2048 scores 1\n"
+	for seed := range 10 {
+		table += fmt.Sprintln("original 20 8 9 0 2026-01-01", seed)
 	}
-	st := &store{game: newGame(seed42)}
-	Check(t, st.openNamed(path, oldProcessMoves))
-	st.game.move(down)
-	st.save()
-	WantFile(t, path, header42+"jk")
+	WriteFile(t, u.state("scores"), table)
+	u.plant(keys)
+	u.play().send("q").wantExit(0)
+	want := strings.Replace(u.scores(), " under way", "", 1)
+	WantText(t, want, fmt.Sprint("original ", played(seed42, keys).score, " "))
+	u.play().send(strings.Repeat("u", 29) + "nyq").wantExit(0)
+	WantEqual(t, "--scores after the undos", u.scores(), want)
+}
+
+func TestAGameOverCountsThoughItWasUndone(t *testing.T) {
+	u, keys := newUser(t), movesOf42(wholeGame)
+	const undos = 15
+	u.plant(keys + strings.Repeat("u", undos))
+	WantEqual(t, "--scores", u.scores(), played(seed42, keys).scoreLine(undos)+" under way")
+}
+
+func TestAGameThatIsOverIsNotUnderWay(t *testing.T) {
+	u, keys := newUser(t), movesOf42(wholeGame)
+	u.plant(keys)
+	WantEqual(t, "--scores", u.scores(), played(seed42, keys).scoreLine(0))
 }

@@ -1,6 +1,8 @@
 //go:build linux
 
-package main
+// The script tests, which pin most of what a user sees.
+
+package e2e
 
 import (
 	"flag"
@@ -89,7 +91,7 @@ func (s *script) runUntilItPrints(words []string, want string) (got string, ok b
 // withBars puts output into the form that a script gives it.
 func withBars(text string) (barred string) {
 	for line := range strings.Lines(text) {
-		barred += strings.TrimRight("| "+printable(strings.TrimSuffix(line, "\n")), " ") + "\n"
+		barred += strings.TrimRight("| "+strings.TrimSuffix(line, "\n"), " ") + "\n"
 	}
 	return barred
 }
@@ -114,7 +116,7 @@ func (s *script) run(command string, args []string) (printed string) {
 	case "write":
 		WriteFile(s.t, s.path(args[0]), strings.Join(args[1:], "\n"))
 	case "copy":
-		WriteFile(s.t, s.path(args[1]), ReadFile(s.t, "testdata/"+args[0]))
+		WriteFile(s.t, s.path(args[1]), ReadFile(s.t, Root+"/testdata/"+args[0]))
 	case "remove":
 		Check(s.t, os.RemoveAll(s.path(args[0])))
 	case "chmod":
@@ -135,7 +137,7 @@ func (s *script) run(command string, args []string) (printed string) {
 		var columns, rows int
 		_, err := fmt.Sscanf(args[0], "%dx%d", &columns, &rows)
 		Check(s.t, err)
-		cmd := s.command(binary, args[1:]...)
+		cmd := s.command(Binary(), args[1:]...)
 		s.game = openPTY(s.t, columns, rows).launch(cmd).watch(Link{}).awaitRawMode()
 	case "type":
 		s.game.send(args[0])

@@ -1,18 +1,22 @@
 //go:build linux
 
-package main
+// The terminal's settings, signals, and every way out.
+
+package e2e
 
 import (
 	"fmt"
-	"io"
 	"os"
+	"os/exec"
+	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
-	. "2048/internal/testkit"
-
 	"golang.org/x/sys/unix"
+
+	. "2048/internal/testkit"
 )
 
 func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
@@ -49,28 +53,8 @@ func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
 	}
 }
 
-func init() {
-	roles["panic in the loop"] = func() error {
-		return withTerminal(terminalUse{fullScreen: true}, func(*terminal) { panic("on purpose") })
-	}
-	roles["panic in the solver"] = func() error {
-		return withTerminal(terminalUse{fullScreen: true}, func(t *terminal) {
-			noTables := &solver{}
-			a := adviser{solver: noTables, ended: make(chan any, 1), blocking: true, wake: t.wake}
-			a.consider(newGame(seed42))
-		})
-	}
-}
-
-func TestPanicRestoresTheTerminal(t *testing.T) {
-	for _, role := range []string{"panic in the loop", "panic in the solver"} {
-		p := onPTY(t, newUser(t).inRole(role)).wantExit(2)
-		WantText(t, p.output(), "\x1b[?1049h", "\x1b[?1049lpanic: ")
-	}
-}
-
 func TestClosedPipeRestoresTheTerminal(t *testing.T) {
-	cmd := newUser(t).command(binary)
+	cmd := newUser(t).command(Binary())
 	out, _ := cmd.StdoutPipe()
 	p := onPTY(t, cmd).awaitRawMode()
 	out.Close()
@@ -79,7 +63,7 @@ func TestClosedPipeRestoresTheTerminal(t *testing.T) {
 
 func TestClosedOutputEndsIt(t *testing.T) {
 	for _, args := range [][]string{{}, {"--trace"}, {"--compat"}} {
-		cmd := newUser(t).command(binary, args...)
+		cmd := newUser(t).command(Binary(), args...)
 		in, _ := cmd.StdinPipe()
 		out, _ := cmd.StdoutPipe()
 		Check(t, cmd.Start())
@@ -99,7 +83,7 @@ func TestAKioskHasNoSignalKeys(t *testing.T) {
 	for _, stty := range []string{"-isig", "susp undef quit undef"} {
 		for option, moved := range map[string]string{"--no-save": "[2]", "--compat": "总分是：4"} {
 			script := "stty " + stty + `; "$0" --seed 42 "$1"; echo "back in the shell"`
-			p := onPTY(t, newUser(t).command("sh", "-mc", script, binary, option))
+			p := onPTY(t, newUser(t).command("sh", "-mc", script, Binary(), option))
 			p.awaitOutput("2048").send("\x1a\x1cj").awaitOutput(moved)
 			p.master.Close()
 		}
@@ -108,7 +92,7 @@ func TestAKioskHasNoSignalKeys(t *testing.T) {
 
 func TestASizeOfZeroComesFromTheEnvironment(t *testing.T) {
 	firstFrame := func(columns, rows int, env string) string {
-		cmd := newUser(t, strings.Fields(env)...).command(binary, "--seed", "42")
+		cmd := newUser(t, strings.Fields(env)...).command(Binary(), "--seed", "42")
 		p := openPTY(t, columns, rows).launch(cmd).watch(Link{})
 		return p.awaitOutput("quit").send("q").wantExit(0).output()
 	}
@@ -125,25 +109,6 @@ func TestASizeOfZeroComesFromTheEnvironment(t *testing.T) {
 	} {
 		want := firstFrame(c.wantColumns, c.wantRows, "")
 		WantEqual(t, fmt.Sprintf("%+v", c), firstFrame(c.columns, c.rows, c.env), want)
-	}
-}
-
-func TestSlowEscapeSequenceIsOneMove(t *testing.T) {
-	p := newUser(t).play("--seed", "42").send("\x1b")
-	time.Sleep(300 * time.Millisecond)
-	p.send("[A").seeBoard(played(seed42, "i"))
-}
-
-func TestCtrlLAndSIGCONTRedrawEverything(t *testing.T) {
-	p := newUser(t).play("--seed", "42", "--diff")
-	pressCtrlL := func() { p.send("\x0c") }
-	sendSIGCONT := func() { p.cmd.Process.Signal(unix.SIGCONT) }
-	oldTextIsGone := func() bool { return !strings.Contains(p.text(), "#") }
-	for _, redraw := range []func(){pressCtrlL, sendSIGCONT} {
-		p.screen.Resize(80, 24)
-		redraw()
-		Eventually(t, oldTextIsGone, p.text)
-		p.seeBoard(newGame(seed42))
 	}
 }
 
@@ -166,7 +131,7 @@ func TestCtrlSStopsOutputOnlyWhereItShould(t *testing.T) {
 		{"xterm", "--diff", false, "[2]", "q"},
 	} {
 		t.Run(fmt.Sprintf("%s %s %q", c.term, c.option, c.quit), func(t *testing.T) {
-			cmd := newUser(t, "TERM="+c.term).command(binary, c.option, "--seed", "42")
+			cmd := newUser(t, "TERM="+c.term).command(Binary(), c.option, "--seed", "42")
 			p := onPTY(t, cmd).awaitRawMode().awaitOutput("2048").send(ctrlS + "j")
 			if c.stops {
 				time.Sleep(100 * time.Millisecond)
@@ -185,34 +150,96 @@ func TestASerialLineKeepsItsFormat(t *testing.T) {
 		s.Iflag |= unix.ISTRIP
 		s.Cflag |= unix.CSTOPB
 	})
-	raw := p.launch(newUser(t).command(binary)).watch(Link{}).see("q quit").settings()
+	raw := p.launch(newUser(t).command(Binary())).watch(Link{}).see("q quit").settings()
 	WantEqual(t, "control flags", raw.Cflag, p.before.Cflag)
 	WantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
 }
 
-func TestTheFirstFailureIsTheOneReported(t *testing.T) {
-	var term terminal
-	first, second := killedBy(unix.SIGHUP), killedBy(unix.SIGPIPE)
-	for _, err := range []error{nil, errQuit, first, second, errQuit} {
-		term.end(err)
+func TestHangUpEndsIt(t *testing.T) {
+	// It may first notice the end of input, a failed write, the signal or the closed output.
+	statuses := []int{0, 1, 129, 141}
+	for _, trap := range []string{"", "trap '' HUP;"} {
+		for _, args := range []string{"", "--compat", "--trace"} {
+			script := trap + `exec "$0" ` + args
+			p := onPTY(t, newUser(t).command("sh", "-c", script, Binary())).awaitRawMode()
+			p.master.Close()
+			if status := p.wait(); !slices.Contains(statuses, status) {
+				t.Errorf("%s: status %d, want one of %v", script, status, statuses)
+			}
+		}
 	}
-	WantEqual(t, "why it ended", term.ended, first)
 }
 
-func TestANonBlockingOutputGetsEverything(t *testing.T) {
-	reader, writer, err := os.Pipe()
+func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
+	p := newUser(t).play()
+	p.flow(unix.TCOOFF)
+	p.cmd.Process.Signal(unix.SIGTERM)
+	p.cmd.Wait()
+	WantEqual(t, "status", statusOf(p.cmd), 143)
+	WantEqual(t, "settings", p.settings(), p.before)
+}
+
+func TestSignalRestoresTheScreenWhileTheDiskIsStuck(t *testing.T) {
+	u := newUser(t)
+	p := u.play()
+	dir, err := os.Open(u.state(""))
 	Check(t, err)
-	defer reader.Close()
-	fd := int(writer.Fd())
-	Check(t, unix.SetNonblock(fd, true))
-	data := make([]byte, 1<<20) // more than a pipe holds
-	written := make(chan error, 1)
-	go func() {
-		written <- writeAll(fd, data)
-		writer.Close()
-	}()
-	time.Sleep(20 * time.Millisecond) // for the pipe to fill
-	got, _ := io.ReadAll(reader)
-	Check(t, <-written)
-	WantEqual(t, "bytes", len(got), len(data))
+	defer dir.Close()
+	Check(t, unix.Flock(int(dir.Fd()), unix.LOCK_EX))
+	p.send("a")
+	time.Sleep(50 * time.Millisecond)
+	p.cmd.Process.Signal(unix.SIGTERM)
+	p.wantExit(143)
+}
+
+func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
+	for _, args := range []string{"--no-save", "--trace", "--compat", "--bench=9999 --effort=1"} {
+		cmd := newUser(t).command(Binary(), strings.Fields(args)...)
+		cmd.StdinPipe()
+		out, _ := cmd.StdoutPipe()
+		Check(t, cmd.Start())
+		out.Read(make([]byte, 1))
+		cmd.Process.Signal(unix.SIGQUIT)
+		cmd.Wait()
+		WantEqual(t, "status of "+args, statusOf(cmd), 131)
+	}
+}
+
+func TestCtrlCStopsAShellLoop(t *testing.T) {
+	const loop = `for i in 1 2; do "$0" "$@"; echo went on; exit; done`
+	for _, c := range []struct{ args, onceRunning string }{
+		{"--compat", "chenxin"},
+		{"--bench 100000 --effort 1", "games played"},
+	} {
+		shell := newUser(t).command(Need(t, "bash"), "-c", loop, Binary())
+		shell.Args = append(shell.Args, strings.Fields(c.args)...)
+		onPTY(t, shell).awaitOutput(c.onceRunning).send("\x03").wantExit(130)
+	}
+}
+
+func TestCtrlCGives130InAContainer(t *testing.T) {
+	asFirstProcess := func(args ...string) *exec.Cmd {
+		cmd := newUser(t).command(Binary(), args...)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWPID}
+		return cmd
+	}
+	if err := asFirstProcess("--version").Run(); err != nil {
+		t.Skip("cannot make a namespace for processes:", err)
+	}
+	onPTY(t, asFirstProcess("--compat")).awaitOutput("chenxin").send("\x03").wantExit(130)
+}
+
+func TestASignalThatWasIgnoredStaysSo(t *testing.T) {
+	cmd := newUser(t).command("sh", "-c", `trap '' HUP; exec "$0" --seed 42`, Binary())
+	p := onPTY(t, cmd).see("q quit")
+	p.cmd.Process.Signal(unix.SIGHUP)
+	p.send("a").see("Score 4").send("q").wantExit(0)
+}
+
+// After kill -STOP, the shell puts its own settings back.
+func TestSIGCONTTakesTheTerminalAgain(t *testing.T) {
+	p := newUser(t).play("--seed", "42")
+	p.stty(func(*unix.Termios) {})
+	p.cmd.Process.Signal(unix.SIGCONT)
+	p.awaitRawMode().send("a").see("Score 4").send("q").wantExit(0)
 }

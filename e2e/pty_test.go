@@ -1,9 +1,12 @@
-package main
+//go:build linux
+
+// A pseudo-terminal with a program on it, and an emulator that shows its screen.
+
+package e2e
 
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -17,10 +20,17 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	. "2048/internal/testkit"
 	"2048/internal/testpty"
+)
 
-	"golang.org/x/sys/unix"
+// What the game sends to ask where the cursor is, and to take and leave the screen.
+const (
+	askPosition = "\x1b[6n"
+	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
+	leaveScreen = "\x1b[m\x1b[999;1H\x1b[K\x1b[?2004l\x1b[?25h\x1b[?1049l"
 )
 
 // A pty is a real pseudo-terminal with a program on it.
@@ -42,12 +52,9 @@ type pty struct {
 
 func openPTY(t testing.TB, columns, rows int) *pty {
 	master, slave, err := testpty.Open()
-	if errors.Is(err, errors.ErrUnsupported) {
-		t.Skip("the tests open terminals in Linux's way")
-	}
 	Check(t, err)
 	p := &pty{t: t, master: master, slave: slave, keyboard: master, closed: make(chan struct{})}
-	p.screen = NewEmulator(cmp.Or(columns, defaultColumns), cmp.Or(rows, defaultRows))
+	p.screen = NewEmulator(cmp.Or(columns, 80), cmp.Or(rows, 24))
 	t.Cleanup(func() { p.master.Close(); p.slave.Close() })
 	p.setSize(columns, rows)
 	p.before = p.settings()
@@ -63,7 +70,7 @@ func (p *pty) setSize(columns, rows int) {
 // stty changes the settings that a program will start with.
 func (p *pty) stty(change func(*unix.Termios)) *pty {
 	change(&p.before)
-	p.onMaster(func(fd int) { Check(p.t, unix.IoctlSetTermios(fd, setTermios, &p.before)) })
+	p.onMaster(func(fd int) { Check(p.t, unix.IoctlSetTermios(fd, unix.TCSETS, &p.before)) })
 	return p
 }
 
@@ -76,7 +83,7 @@ func (p *pty) onMaster(use func(fd int)) {
 
 func (p *pty) settings() (settings unix.Termios) {
 	p.onMaster(func(fd int) {
-		got, err := unix.IoctlGetTermios(fd, getTermios)
+		got, err := unix.IoctlGetTermios(fd, unix.TCGETS)
 		Check(p.t, err)
 		settings = *got
 	})
@@ -143,7 +150,7 @@ func onPTY(t testing.TB, cmd *exec.Cmd) *pty {
 // play starts the game on a terminal and waits for its first frame.
 func (u *user) play(args ...string) *pty {
 	u.t.Helper()
-	return onPTY(u.t, u.command(binary, args...)).see("q quit")
+	return onPTY(u.t, u.command(Binary(), args...)).see("q quit")
 }
 
 func (p *pty) output() string {
@@ -181,10 +188,10 @@ func (p *pty) awaitOutput(text string) *pty {
 }
 
 // seeBoard waits for the screen to show a game's board and score.
-func (p *pty) seeBoard(g *game) *pty {
+func (p *pty) seeBoard(g game) *pty {
 	p.t.Helper()
 	awaitBoard(p.t, p.text, g.board)
-	return p.see("Score " + decimal(g.score) + " ")
+	return p.see("Score " + strconv.Itoa(g.score) + " ")
 }
 
 func awaitBoard(t testing.TB, screen func() string, want board) {
@@ -241,4 +248,22 @@ func (p *pty) typeEvery(pause time.Duration, keys string) *pty {
 		p.send(string(k))
 	}
 	return p
+}
+
+// flow stops or restarts the terminal's output, with TCOOFF or TCOON.
+func (p *pty) flow(action int) {
+	itsOutput := "/proc/" + strconv.Itoa(p.cmd.Process.Pid) + "/fd/1"
+	tty, err := os.OpenFile(itsOutput, os.O_RDWR|unix.O_NOCTTY, 0)
+	Check(p.t, err)
+	defer tty.Close()
+	Check(p.t, unix.IoctlSetInt(int(tty.Fd()), unix.TCXONC, action))
+}
+
+func (p *pty) hasEnded() bool {
+	select {
+	case <-p.closed:
+		return true
+	default:
+		return false
+	}
 }

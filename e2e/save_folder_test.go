@@ -1,19 +1,22 @@
 //go:build linux
 
-package main
+// Where games are saved, and where they must not be.
+
+package e2e
 
 import (
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
-	. "2048/internal/testkit"
-
 	"golang.org/x/sys/unix"
+
+	. "2048/internal/testkit"
 )
 
 func TestStateFolderIsMadeWhereAsked(t *testing.T) {
@@ -38,7 +41,7 @@ func TestPlaysOnWithNowhereToSave(t *testing.T) {
 			home = u.home + home
 		}
 		u.env[0] = "HOME=" + home
-		p := onPTY(t, u.command(binary)).see("not saved").see("not being saved")
+		p := onPTY(t, u.command(Binary())).see("not saved").see("not being saved")
 		p.send("asdwq").wantExit(0)
 		if files, _ := os.ReadDir(u.home); len(files) != 1 {
 			t.Errorf("HOME=%s: got the files %v, want nothing new", home, files)
@@ -59,9 +62,9 @@ func (u *user) readOnly(cmd *exec.Cmd, paths ...string) *exec.Cmd {
 	if os.Geteuid() == 0 {
 		asNobody := &syscall.Credential{Uid: nobody, Gid: nobody}
 		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: asNobody}
-		Check(u.t, exec.Command("chown", "-R", decimal(nobody), u.home).Run())
+		Check(u.t, exec.Command("chown", "-R", strconv.Itoa(nobody), u.home).Run())
 		Check(u.t, os.Chmod(filepath.Dir(u.home), 0o755))
-		Check(u.t, os.Chmod(filepath.Dir(binary), 0o755))
+		Check(u.t, os.Chmod(filepath.Dir(Binary()), 0o755))
 	}
 	Check(u.t, exec.Command("chmod", append([]string{"a-w"}, paths...)...).Run())
 	u.t.Cleanup(func() { exec.Command("chmod", "-R", "u+w", u.home).Run() })
@@ -71,7 +74,7 @@ func (u *user) readOnly(cmd *exec.Cmd, paths ...string) *exec.Cmd {
 func TestReadOnlyStateStillResumes(t *testing.T) {
 	u := newUser(t)
 	file := u.plant("j")
-	p := onPTY(t, u.readOnly(u.command(binary), u.state(""), file))
+	p := onPTY(t, u.readOnly(u.command(Binary()), u.state(""), file))
 	p.see("not being saved").send("k").seeBoard(played(seed42, "jk")).send("q").wantExit(0)
 	WantFile(t, file, header42+"j")
 }
@@ -79,7 +82,7 @@ func TestReadOnlyStateStillResumes(t *testing.T) {
 func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
 	u := newUser(t)
 	file := WriteFile(t, u.home+"/f", header42+"j")
-	cmd := u.readOnly(u.command(binary, "--save", "f"), u.home)
+	cmd := u.readOnly(u.command(Binary(), "--save", "f"), u.home)
 	WantEqual(t, "standard error", pipeThrough(t, cmd, "kl").stderr, "")
 	WantFile(t, file, header42+"jkl")
 }
@@ -87,7 +90,7 @@ func TestANamedFileInAReadOnlyFolderIsSaved(t *testing.T) {
 func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
 	needRoot(t)
 	u := newUser(t)
-	cmd := u.readOnly(u.command(binary), u.home)
+	cmd := u.readOnly(u.command(Binary()), u.home)
 	Check(t, os.Chown(u.home, nobody-1, nobody))
 	Check(t, os.Chmod(u.home, 0o775))
 	onPTY(t, cmd).see("q quit").send("q").wantExit(0)
@@ -98,7 +101,7 @@ func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
 	needRoot(t)
 	u := newUser(t)
 	playUnsaved := func() {
-		p := onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
+		p := onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
 		WantText(t, p.output(), "belongs to another user")
 	}
 	Check(t, os.Chown(u.home, nobody, nobody))
@@ -129,7 +132,7 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 			} {
 				Check(t, link(victim, path))
 			}
-			onPTY(t, u.command(binary)).see("Score").send("asdwasdwnyasq").wantExit(0)
+			onPTY(t, u.command(Binary())).see("Score").send("asdwasdwnyasq").wantExit(0)
 			u.pipe("asdwny", "--save", "f")
 			WantFile(t, victim, contents)
 		}
@@ -140,7 +143,7 @@ func TestAStateFolderThatIsALinkIsNotUsed(t *testing.T) {
 	u, elsewhere := newUser(t), t.TempDir()
 	Check(t, os.Symlink(elsewhere, u.home+"/2048"))
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home)
-	onPTY(t, u.command(binary)).see("not being saved").send("asq").wantExit(0)
+	onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
 	if files, _ := os.ReadDir(elsewhere); len(files) > 0 {
 		t.Errorf("wrote %v through the link, want nothing", files)
 	}
@@ -148,11 +151,11 @@ func TestAStateFolderThatIsALinkIsNotUsed(t *testing.T) {
 
 func TestAnyNameWithRoomForItsOldGameIsSaved(t *testing.T) {
 	const longestName = 255
-	for _, length := range []int{64, 65, 245, 246, longestName - len(oldSuffix)} {
+	for _, length := range []int{64, 65, 245, 246, longestName - len(".old")} {
 		u, name := newUser(t), strings.Repeat("x", length)
 		got := u.pipe("asny", "--save", name, "--seed", "42")
 		WantEqual(t, fmt.Sprint("standard error, for a length of ", length), got.stderr, "")
-		WantFile(t, u.home+"/"+name+oldSuffix, header42+"jk")
+		WantFile(t, u.home+"/"+name+".old", header42+"jk")
 		files, err := os.ReadDir(u.home)
 		Check(t, err)
 		WantEqual(t, "files", len(files), 2)
@@ -166,7 +169,7 @@ func TestAFileThatRootPlaysKeepsItsOwner(t *testing.T) {
 	file := WriteFile(t, u.home+"/f", header42+"j")
 	Check(t, os.Chown(file, nobody, group))
 	u.pipe("ny", "--save", "f")
-	for _, path := range []string{file, file + oldSuffix} {
+	for _, path := range []string{file, file + ".old"} {
 		var info unix.Stat_t
 		Check(t, unix.Stat(path, &info))
 		WantEqual(t, "the owner of "+path, [2]uint32{info.Uid, info.Gid}, [2]uint32{nobody, group})

@@ -1,4 +1,9 @@
-package main
+//go:build linux
+
+// Package e2e tests and measures the built game from outside, as its users meet it:
+// on pipes, on terminals, over SSH and on failing disks. This file has the user that
+// a test plays as.
+package e2e
 
 import (
 	"bytes"
@@ -8,6 +13,7 @@ import (
 	account "os/user"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,16 +21,7 @@ import (
 	. "2048/internal/testkit"
 )
 
-// roles let the test binary stand in for a game that the real one cannot be made to be.
-var roles = map[string]func() error{}
-
-func (u *user) inRole(role string) *exec.Cmd {
-	self, err := os.Executable()
-	Check(u.t, err)
-	cmd := u.command(self)
-	cmd.Env = append(slices.Clip(u.env), "TEST_ROLE="+role)
-	return cmd
-}
+func TestMain(m *testing.M) { RunWithGame(m) }
 
 // A user has a home of their own, and nothing of the tester's environment.
 type user struct {
@@ -48,7 +45,7 @@ func newUser(t testing.TB, env ...string) *user {
 // container can run under a bare number, which OpenSSH and screen refuse.
 func needAccount(t testing.TB) string {
 	t.Helper()
-	me, err := account.LookupId(decimal(os.Getuid()))
+	me, err := account.LookupId(strconv.Itoa(os.Getuid()))
 	if err != nil {
 		t.Skip("this user has no account:", err)
 	}
@@ -63,6 +60,33 @@ func (u *user) state(name string) string {
 // plant gives the user a game of seed 42 to resume.
 func (u *user) plant(moves string) string {
 	return WriteFile(u.t, u.state("original.game"), header42+moves)
+}
+
+// plantSetup gives the user a game to resume, with no moves yet.
+func (u *user) plantSetup(s setup) {
+	WriteFile(u.t, u.state(s.rules+".game"), s.header())
+}
+
+func (u *user) stateFiles() string {
+	files, err := os.ReadDir(u.state(""))
+	Check(u.t, err)
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name())
+	}
+	return strings.Join(names, " ")
+}
+
+// scores returns the rows of --scores, each without its date.
+func (u *user) scores() string {
+	const dateColumn = 5
+	var rows []string
+	_, table, _ := strings.Cut(u.pipe("", "--scores").stdout, "\n") // without its titles
+	for line := range strings.Lines(table) {
+		fields := slices.Delete(strings.Fields(line), dateColumn, dateColumn+1)
+		rows = append(rows, strings.Join(fields, " "))
+	}
+	return strings.Join(rows, "\n")
 }
 
 func (u *user) command(program string, args ...string) *exec.Cmd {
@@ -111,5 +135,5 @@ func pipeThrough(t testing.TB, cmd *exec.Cmd, input string) outcome {
 // pipe runs the program with no terminal.
 func (u *user) pipe(input string, args ...string) outcome {
 	u.t.Helper()
-	return pipeThrough(u.t, u.command(binary, args...), input)
+	return pipeThrough(u.t, u.command(Binary(), args...), input)
 }

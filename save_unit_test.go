@@ -1,13 +1,20 @@
-//go:build linux
+// x
 
 package main
 
 import (
+	"cmp"
+	"fmt"
 	"math/rand"
+	"os"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	. "2048/internal/testkit"
 )
@@ -132,4 +139,125 @@ func FuzzLoader(f *testing.F) {
 			g.markHelped()
 		}
 	})
+}
+
+func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
+	r := rand.New(rand.NewSource(1))
+	var table scoreTable
+	all := map[rules]ranking{}
+	for seed := range uint32(500) {
+		e := entry{rules: ruleSets[r.Intn(len(ruleSets))], seed: seed}
+		e.result = result{score: 1 + r.Intn(200), moves: 1} // which gives many ties
+		before := string(table.format())
+		changed := table.add(e)
+		WantEqual(t, fmt.Sprintf("%+v changes it", e), changed, string(table.format()) != before)
+		all[e.rules] = append(all[e.rules], e)
+	}
+	for rules, want := range all {
+		slices.SortStableFunc(want, func(a, b entry) int { return cmp.Compare(b.score, a.score) })
+		if got := *table.of(rules); !slices.Equal(got, want[:10]) {
+			t.Errorf("%s: got %+v, want %+v", rules.name, got, want[:10])
+		}
+	}
+}
+
+func TestFaultsInTheScoresNameTheirCause(t *testing.T) {
+	for line, want := range map[string]string{
+		"original 4 4 1 0 2026-01-01":      "an entry has seven fields",
+		"original 4 4 1 0 2026/01/01 7":    `"2026/01/01" is not a date`,
+		"original 4 4 1 0 \x1b026-01-01 7": `"\x1b026-01-01" is not a date`,
+		"chess 4 4 1 0 2026-01-01 7":       `"chess" is not original`,
+		"original 4 4 -1 0 2026-01-01 7":   `"-1" is not a number`,
+		"original 4 4 1 0 2026-01-01 x":    `"x" is not a number`,
+	} {
+		_, err := parseScores("f", "2048 scores 1\n"+line)
+		WantText(t, fmt.Sprint(err), "f:2: "+want)
+	}
+}
+
+func finishedGame(n int) *game {
+	s := setup{rules: ruleSets[n%4], seed: uint32(n)}
+	return played(s, playableKeys(s, rand.New(rand.NewSource(1)), "ijkl", wholeGame))
+}
+
+// Each game has a file of its own, as games that shared one would take it from each
+// other. Each opens the folder for itself, so the lock parts them as it does processes.
+func TestTwentyGamesFinishAtOnce(t *testing.T) {
+	const games = 20
+	t.Setenv("XDG_STATE_HOME", t.TempDir())
+	var finishing sync.WaitGroup
+	gate := make(chan struct{})
+	for n := range games {
+		st := &store{game: finishedGame(n), scoring: entersScores, records: records{words: &english}}
+		dir, err := makeState()
+		Check(t, err)
+		Check(t, st.adopt(dir, decimal(n)+gameSuffix, "", nil))
+		finishing.Add(1)
+		go func() {
+			defer finishing.Done()
+			<-gate
+			st.enterScore()
+			st.save()
+		}()
+	}
+	close(gate)
+	finishing.Wait()
+	table, _ := printedBy(t, "--scores")
+	table = strings.Join(strings.Fields(table), " ") + " "
+	withoutDates := regexp.MustCompile(`\S+-\S+ `).ReplaceAllString(table, "")
+	for n := range games {
+		g := finishedGame(n)
+		r := g.result()
+		WantText(t, withoutDates, fmt.Sprint(g.rules.name+" ", r.score, r.largest, r.moves, 0, n, " "))
+	}
+}
+
+func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
+	for name, act := range map[string]func(*store){
+		"a move": func(st *store) { st.game.move(left) },
+		"n":      func(st *store) { st.restart(1) },
+	} {
+		st, path := &store{game: newGame(seed42)}, t.TempDir()+"/f"
+		Check(t, st.openNamed(path, nil))
+		act(st)
+		// The stall comes after save has checked the file, and before it writes.
+		Check(t, os.Rename(WriteFile(t, path+".copy", header42+"k"), path))
+		Check(t, st.flush())
+		WantEqual(t, "the game is still ours after "+name, st.save(), false)
+		WantFile(t, path, header42+"k")
+	}
+}
+
+func TestAMoveThatSlipsInDuringATakeoverIsNotBuiltOn(t *testing.T) {
+	path := WriteFile(t, t.TempDir()+"/f", header42+"j")
+	oldProcessMoves := func(setup) error {
+		WriteFile(t, path, header42+"ji")
+		return nil
+	}
+	st := &store{game: newGame(seed42)}
+	Check(t, st.openNamed(path, oldProcessMoves))
+	st.game.move(down)
+	st.save()
+	WantFile(t, path, header42+"jk")
+}
+
+// With no garbage, the collector never runs and memory stays level.
+func TestASavedMoveDoesNotAllocate(t *testing.T) {
+	s := testSession(seed42)
+	Check(t, s.store.openNamed(t.TempDir()+"/f", nil))
+	allocations := testing.AllocsPerRun(100, func() {
+		s.press(keyLeft)
+		s.view()
+		s.press(keyUndo)
+	})
+	WantEqual(t, "allocations", allocations, 0)
+	WantEqual(t, "moves were made and undone", s.game.undos > 0, true)
+}
+
+func TestEachLimitOnRoomIsLikeAFullDisk(t *testing.T) {
+	for cause, want := range map[error]bool{
+		unix.ENOSPC: true, unix.EDQUOT: true, unix.EFBIG: true, unix.EIO: false, unix.EACCES: false,
+	} {
+		WantEqual(t, cause.Error(), isNoRoom(fileError{"f", cause}), want)
+	}
 }

@@ -1,20 +1,24 @@
 //go:build linux
 
-package main
+// Saving through kills, failing system calls and full disks.
+
+package e2e
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"math/rand"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	. "2048/internal/testkit"
-
 	"golang.org/x/sys/unix"
+
+	. "2048/internal/testkit"
 )
 
 var (
@@ -26,7 +30,7 @@ func TestNoDrawnMoveIsLost(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
 	for round := range 2 * *kills {
 		u := newUser(t)
-		file, keys := u.plant(""), playableKeys(seed42, r, "ijkl", 80)
+		file, keys := u.plant(""), playableKeys(r, "ijkl", 80)
 		p := u.play()
 		typed := make(chan struct{})
 		go func() {
@@ -59,8 +63,10 @@ func movesDrawn(output string) (moves int) {
 	for _, frame := range strings.SplitAfter(output, endOfFrame) {
 		e.Feed([]byte(frame))
 		if strings.HasSuffix(frame, endOfFrame) {
-			b := board(BoardIn(e.Text()))
-			moves = b.sum()/2 - 2
+			moves = -2
+			for _, tile := range BoardIn(e.Text()) {
+				moves += tile / 2
+			}
 		}
 	}
 	return moves
@@ -77,10 +83,9 @@ type faultyRun struct {
 
 // Between them, these have each moment at which the best game is written.
 func faultyRuns() []faultyRun {
-	ending := string(formatGame(newGame(setup{original, 9, nearlyOver})))
 	return []faultyRun{
 		{name: "resume and n", game: header42 + "j", keys: "jkinyjk", check: wantAllThatWasDrawn},
-		{name: "game over", game: ending, keys: "l"},
+		{name: "game over", game: nearlyOver.header(), keys: "l"},
 		{name: "autoplay", game: header42, keys: "jpy", until: "helped"},
 		{name: "quit", game: header42, keys: "j"},
 	}
@@ -90,9 +95,9 @@ func faultyRuns() []faultyRun {
 func (run faultyRun) play(t *testing.T, straceOptions ...string) (u *user, frames []string) {
 	u = newUser(t, "TERM=dumb") // which gets a frame for every key
 	WriteFile(t, u.state("original.game"), run.game)
-	WriteFile(t, u.state("scores"), ReadFile(t, "testdata/v1.scores"))
+	WriteFile(t, u.state("scores"), ReadFile(t, Root+"/testdata/v1.scores"))
 	WriteFile(t, u.state("original.best"), "2048 game 1\nrules original\nseed 1\nmoves ")
-	cmd := u.command(Need(t, "strace"), append(straceOptions, "-o", "calls", binary)...)
+	cmd := u.command(Need(t, "strace"), append(straceOptions, "-o", "calls", Binary())...)
 	allowTypingAhead := func(settings *unix.Termios) { settings.Lflag &^= unix.ICANON | unix.ECHO }
 	p := openPTY(t, 80, 24).stty(allowTypingAhead).send(run.keys).launch(cmd).watch(Link{})
 	ready := func() bool { return p.hasEnded() || strings.Contains(p.output(), run.until) }
@@ -101,15 +106,6 @@ func (run faultyRun) play(t *testing.T, straceOptions ...string) (u *user, frame
 	p.wait()
 	WantEqual(t, "it was taken over", strings.Contains(p.output(), "taken over"), false)
 	return u, regexp.MustCompile(`(?s)2048  .*?q quit`).FindAllString(p.output(), -1)
-}
-
-func (p *pty) hasEnded() bool {
-	select {
-	case <-p.closed:
-		return true
-	default:
-		return false
-	}
 }
 
 // injections has a kill and a failure for each system call in strace's log.
@@ -150,32 +146,32 @@ func TestAFaultAtAnySystemCall(t *testing.T) {
 func wantAllThatWasDrawn(u *user, frames []string) {
 	const oldKeys, newKeys = "jjki", "jk"
 	const framesBeforeNewKeys = len(oldKeys) + 2 // with the question and the new deal
-	current := u.savedGame("original.game")
-	old, replaced := current, current.seed != 42
+	current := u.saved("original.game")
+	old, replaced := current, current.setup.seed != 42
 	if replaced {
-		old = u.savedGame("original.game.old")
-		WantEqual(u.t, "the replaced game's moves", string(old.keys), oldKeys)
+		old = u.saved("original.game.old")
+		WantEqual(u.t, "the replaced game's moves", old.keys, oldKeys)
 	}
 	n := len(frames)
 	opened := n > 0 && strings.Contains(frames[0], "Score 4")
 	if !opened || strings.Contains(frames[n-1], "not saved") {
 		return // the player has been told
 	}
-	WantText(u.t, string(old.keys), oldKeys[:min(n, len(oldKeys))])
+	WantText(u.t, old.keys, oldKeys[:min(n, len(oldKeys))])
 	if n >= framesBeforeNewKeys {
 		WantEqual(u.t, "the game was replaced", replaced, true)
 		drawn := played(current.setup, newKeys[:n-framesBeforeNewKeys])
-		WantText(u.t, string(current.keys), string(drawn.keys))
+		WantText(u.t, current.keys, drawn.keys)
 	}
 }
 
 // wantRecordsWhole wants the next start to make good whatever was left undone.
 func (u *user) wantRecordsWhole() {
-	u.savedGame("original.best") // which is whole even before that
+	u.saved("original.best") // which is whole even before that
 	p := u.play()
-	best := u.savedGame("original.best").result().score
+	best := u.saved("original.best").countedScore
 	for _, name := range strings.Fields(u.stateFiles()) {
-		if strings.HasPrefix(name, "original.game") && u.savedGame(name).result().score > best {
+		if strings.HasPrefix(name, "original.game") && u.saved(name).countedScore > best {
 			u.t.Errorf("%s beats the best game, which has %d", name, best)
 		}
 	}
@@ -189,11 +185,120 @@ func (u *user) wantRecordsWhole() {
 func TestAFileIsSyncedBeforeItGetsItsName(t *testing.T) {
 	u := newUser(t)
 	WriteFile(t, u.home+"/f", header42+"j")
-	traced := u.command(Need(t, "strace"), "-o", "calls", binary, "--save", "f")
+	traced := u.command(Need(t, "strace"), "-o", "calls", Binary(), "--save", "f")
 	if got := pipeThrough(t, traced, "ny"); got.status != 0 {
 		t.Skipf("strace cannot trace here: %s", got.stderr)
 	}
 	log := ReadFile(t, u.home+"/calls")
 	calls := regexp.MustCompile(`(?m)^(fsync|rename)`).FindAllString(log, -1)
 	WantEqual(t, "the calls for f.old and f", strings.Join(calls, " "), "fsync rename fsync rename")
+}
+
+// onSmallDisk returns a user whose home is a small tmpfs.
+func onSmallDisk(t *testing.T) *user {
+	u := newUser(t)
+	if err := unix.Mount("tmpfs", u.home, "tmpfs", 0, "size=256k"); err != nil {
+		t.Skipf("cannot mount a tmpfs: %v", err)
+	}
+	t.Cleanup(func() { unix.Unmount(u.home, unix.MNT_DETACH) })
+	return u
+}
+
+func (u *user) fillDisk() (free func()) {
+	filler := u.home + "/filler"
+	if err := os.WriteFile(filler, make([]byte, 1<<20), 0o600); !errors.Is(err, unix.ENOSPC) {
+		u.t.Fatalf("filling the disk gave %v, want no space", err)
+	}
+	return func() { Check(u.t, os.Remove(filler)) }
+}
+
+func TestTheFileCatchesUpAfterAFullDisk(t *testing.T) {
+	u := onSmallDisk(t)
+	// The file fills its block, so that the next move needs a new one.
+	page := strings.Repeat("\n", os.Getpagesize()-len(header42)-1) + header42 + "j"
+	file := WriteFile(t, u.state("original.game"), page)
+	p := u.play()
+	free := u.fillDisk()
+	for n, keys := 1, "kli"; n <= len(keys); n++ {
+		time.Sleep(15 * time.Millisecond) // so that each failed write moves the file's time on
+		p.send(keys[n-1 : n]).seeBoard(played(seed42, "j"+keys[:n])).see("not being saved")
+	}
+	free()
+	p.send("j").seeBoard(played(seed42, "jklij"))
+	WantFile(t, file, page+"klij")
+}
+
+func TestNewGamesOnAFullDiskLoseNothing(t *testing.T) {
+	u, keys := onSmallDisk(t), movesOf42(60)
+	file := u.plant(keys[:8])
+	p := u.play()
+	free := u.fillDisk()
+	p.send(keys[8:] + "ny").see("not being saved").send("asdwnynp").see("Autoplay?")
+	WantFile(t, file, header42+keys)
+	WantFile(t, u.state("original.best"), header42+keys[:8])
+	free()
+	p.send("x")
+	Eventually(t, func() bool { return !strings.Contains(p.text(), "being") }, p.text)
+	p.cmd.Process.Kill()
+	WantFile(t, u.state("original.best"), header42+keys)
+	WantText(t, u.scores(), played(seed42, keys).scoreLine(0))
+	WantEqual(t, "files", u.stateFiles(), "original.best original.game original.game.old scores")
+}
+
+func TestAScoreMadeOnAFullDiskCounts(t *testing.T) {
+	u, keys := onSmallDisk(t), movesOf42(70)
+	u.plant(keys[:8])
+	u.play().send("q").wantExit(0)
+	free := u.fillDisk()
+	out := u.play().send(keys[8:] + "q").wantExit(0).output()
+	WantText(t, out, "Scores not saved")
+	WantEqual(t, "it claims a place", strings.Contains(out, "Place"), false)
+	free()
+	want := played(seed42, keys).scoreLine(0)
+	WantEqual(t, "--scores", u.scores(), want+" under way")
+	p := u.play()
+	WantFile(t, u.state("original.best"), header42+keys)
+	p.send("nyq").wantExit(0)
+	WantEqual(t, "--scores after n", u.scores(), want)
+}
+
+func TestAGameOverOnAFullDiskStaysDue(t *testing.T) {
+	u := onSmallDisk(t)
+	u.plantSetup(nearlyOver)
+	p := u.play()
+	free := u.fillDisk()
+	p.send("d").see("Scores not saved")
+	free()
+	p.send("u").see("Score 0")
+	WantText(t, ReadFile(t, u.state("scores")), "original 2048 2048 1 0 ")
+	WantEqual(t, "the best game's moves", u.saved("original.best").keys, "l")
+}
+
+func TestAGameResumedOnAFullDiskStaysDue(t *testing.T) {
+	u := onSmallDisk(t)
+	u.plant("j")
+	free := u.fillDisk()
+	p := u.play().see("Scores not saved").send("k").seeBoard(played(seed42, "jk"))
+	WantEqual(t, "files", u.stateFiles(), "original.game")
+	free()
+	p.send("l").seeBoard(played(seed42, "jkl"))
+	WantFile(t, u.state("original.best"), header42+"j")
+}
+
+func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
+	t.Parallel()
+	u := onSmallDisk(t)
+	path := u.plant("j")
+	old := u.play()
+	u.fillDisk()
+	stall(t, path)
+	u.play()
+	WantText(t, old.send("k").wantExit(1).output(), "taken over")
+}
+
+func TestANamedGameWithNoRoomSaysSo(t *testing.T) {
+	u := onSmallDisk(t)
+	u.fillDisk()
+	got := u.pipe("as", "--save", "f")
+	WantEqual(t, "standard error", got.stderr, "2048: not saved: f: no space left on device\n")
 }

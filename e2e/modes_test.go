@@ -1,17 +1,22 @@
 //go:build linux
 
-package main
+// --trace, --replay without a terminal, and --bench.
+
+package e2e
 
 import (
 	"math/rand"
+	"strconv"
 	"strings"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	. "2048/internal/testkit"
 )
 
 func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
-	cmd := newUser(t).command(binary, "--trace", "--seed", "42")
+	cmd := newUser(t).command(Binary(), "--trace", "--seed", "42")
 	in, _ := cmd.StdinPipe()
 	out, _ := cmd.StdoutPipe()
 	Check(t, cmd.Start())
@@ -27,7 +32,7 @@ func TestTraceCanBeDrivenKeyByKey(t *testing.T) {
 }
 
 func TestALongReplayHasTheTraceOfItsKeys(t *testing.T) {
-	u, keys := newUser(t), playableKeys(seed42, rand.New(rand.NewSource(1)), "ijklu", 5000)
+	u, keys := newUser(t), playableKeys(rand.New(rand.NewSource(1)), "ijklu", 5000)
 	WriteFile(t, u.home+"/f", header42+keys)
 	got, want := u.pipe("", "--replay", "f").stdout, u.pipe(keys, "--trace", "--seed", "42").stdout
 	gotLines := strings.Split(got, "\n")
@@ -39,4 +44,15 @@ func TestALongReplayHasTheTraceOfItsKeys(t *testing.T) {
 			t.Fatalf("line %d is %q, want %q", i+1, gotLines[i], line)
 		}
 	}
+}
+
+func TestInterruptedBenchSummarises(t *testing.T) {
+	// Or else Ctrl-C throws away the lines that the terminal has yet to read.
+	keepOutput := func(s *unix.Termios) { s.Lflag |= unix.NOFLSH }
+	cmd := newUser(t).command(Binary(), "--bench", "100000", "--effort", "1")
+	p := openPTY(t, 80, 24).stty(keepOutput).launch(cmd).watch(Link{})
+	p.awaitOutput("3 of 100000 games")
+	out := p.send("\x03").wantExit(130).output()
+	games, _, _ := strings.Cut(out, "Games: ")
+	WantText(t, out, "Games: "+strconv.Itoa(strings.Count(games, "\n"))+"\r\nMean score: ")
 }

@@ -1,17 +1,118 @@
 //go:build linux
 
-package main
+// The measurements behind make bench: what a move costs, and how far the screen
+// falls behind on a slow link.
+
+package e2e
 
 import (
+	"cmp"
+	"flag"
 	"fmt"
+	"math/rand"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	. "2048/internal/testkit"
 )
+
+var originalSource = flag.String("original", "", "the C source, by its whole path, to measure too")
+
+// A contender is a row of the table in docs/performance.md.
+type contender struct {
+	name    string
+	command []string
+	term    string
+}
+
+func contenders(b *testing.B) []contender {
+	const xterm = "xterm-256color"
+	release := makeBuild(b, runtime.GOARCH)
+	all := []contender{
+		{"2048", []string{release}, xterm},
+		{"2048 --diff", []string{release, "--diff"}, xterm},
+		{"2048 --diff --color never", []string{release, "--diff", "--color=never"}, xterm},
+		{"2048, for GNU screen", []string{release}, "screen-256color"},
+	}
+	if *originalSource != "" {
+		program := filepath.Join(b.TempDir(), "c2048")
+		cc := exec.Command(Need(b, cmp.Or(os.Getenv("CC"), "cc")), "-w", "-O2", "-static", "-o", program, *originalSource)
+		if out, err := cc.CombinedOutput(); err != nil {
+			b.Fatalf("%v: %v\n%s", cc, err, out)
+		}
+		all = append(all, contender{"The C program", []string{program}, xterm})
+	}
+	return all
+}
+
+// BenchmarkTable plays each program on an 80x24 pty, with the same random keys.
+func BenchmarkTable(b *testing.B) {
+	fmt.Println("\n| | Bytes a move | Key to whole frame | Peak memory |\n|---|---|---|---|")
+	for _, c := range contenders(b) {
+		bytes, median, peakKiB := c.measure(b)
+		milliseconds := median.Seconds() * 1000
+		fmt.Printf("| %s | %d | %.2f ms | %d KiB |\n", c.name, bytes, milliseconds, peakKiB)
+	}
+}
+
+func (c contender) measure(b *testing.B) (meanBytes int, median time.Duration, peakKiB int) {
+	const (
+		moves   = 400
+		startUp = 300 * time.Millisecond
+		quiet   = 15 * time.Millisecond // after which a frame is taken to be whole
+	)
+	cmd := newUser(b, "TERM="+c.term).command(c.command[0], c.command[1:]...)
+	p, r := openPTY(b, 80, 24).launch(cmd), rand.New(rand.NewSource(1))
+	p.exchange("", startUp)
+	var times []time.Duration
+	total := 0
+	for len(times) < moves {
+		frame, took := p.exchange(RandomKeys(r, "ijkl", 1), quiet)
+		if strings.Contains(p.screen.Text(), "Game over") {
+			p.exchange("n", startUp)
+		} else if frame != "" {
+			times = append(times, took)
+			total += len(frame)
+		}
+	}
+	slices.Sort(times)
+	return total / moves, times[moves/2], p.procValue("status", "VmHWM")
+}
+
+// exchange sends keys and reads until the program has been quiet for a while.
+// It returns the output, and how long the last byte of it took.
+func (p *pty) exchange(keys string, quiet time.Duration) (output string, took time.Duration) {
+	buffer := make([]byte, 1<<16)
+	p.onMaster(func(fd int) {
+		polled := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+		start := time.Now()
+		unix.Write(fd, []byte(keys))
+		for {
+			ready, err := unix.Poll(polled, int(quiet.Milliseconds()))
+			if err == unix.EINTR {
+				continue
+			} else if ready == 0 {
+				return
+			}
+			n, err := unix.Read(fd, buffer)
+			Check(p.t, err)
+			took = time.Since(start)
+			output += string(buffer[:n])
+		}
+	})
+	p.screen.Feed([]byte(output))
+	return output, took
+}
 
 const (
 	playBeforeStall = 2 * time.Second
@@ -77,9 +178,8 @@ func (r linkRow) String() string {
 }
 
 // lag plays the row, and returns the time from the last key to the last byte.
-func (r linkRow) lag(p *pty) time.Duration {
-	// Random moves would soon end the game.
-	moves := withSolverMoves(newGame(seed42), r.keysASecond*int(r.playFor.Seconds()))
+func (r linkRow) lag(p *pty, moves string) time.Duration {
+	moves = moves[:r.keysASecond*int(r.playFor.Seconds())]
 	if r.stallFor > 0 {
 		start := time.Now().Add(playBeforeStall)
 		r.link.Stall.Store(&StallPeriod{Start: start, End: start.Add(r.stallFor)})
@@ -111,7 +211,7 @@ func (p *pty) awaitSilence() time.Time {
 // printLinkTable plays the rows side by side, as they mostly wait. They take
 // turns to start, because autoplay on a quick link keeps a core busy.
 func printLinkTable(b *testing.B, connect func(*pty, Link)) {
-	rows := linkRows()
+	rows, moves := linkRows(), solverMoves(b)
 	lines := make([]string, len(rows))
 	var running sync.WaitGroup
 	for i, row := range rows {
@@ -124,7 +224,7 @@ func printLinkTable(b *testing.B, connect func(*pty, Link)) {
 			defer running.Done()
 			p.see("q quit").awaitSilence()
 			time.Sleep(time.Duration(i) * time.Second)
-			lines[i] = fmt.Sprintf("| %v | %.2f s |\n", row, row.lag(p).Seconds())
+			lines[i] = fmt.Sprintf("| %v | %.2f s |\n", row, row.lag(p, moves).Seconds())
 		}()
 	}
 	running.Wait()
@@ -141,7 +241,7 @@ func BenchmarkLink(b *testing.B) {
 	b.Run("OpenSSH", func(b *testing.B) {
 		s := startSSH(b, noKeyOptions)
 		printLinkTable(b, func(p *pty, l Link) {
-			p.launch(s.through(l).login("guest1", "-t", binary, "--seed", "42")).watch(Link{})
+			p.launch(s.through(l).login("guest1", "-t", Binary(), "--seed", "42")).watch(Link{})
 		})
 	})
 }
