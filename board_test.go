@@ -1,3 +1,5 @@
+// Tests of the board.
+
 package main
 
 import (

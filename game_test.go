@@ -1,13 +1,68 @@
+// Tests of a game and its random numbers, and the sample games that the other tests
+// use.
+
 package main
 
 import (
 	"fmt"
 	"math/rand"
 	"slices"
+	"strings"
 	"testing"
 
 	. "2048/internal/testkit"
 )
+
+var original, standard = ruleSets[0], ruleSets[1]
+
+const header42 = "2048 game 1\nrules original\nseed 42\nmoves "
+
+var seed42 = setup{rules: original, seed: 42}
+
+// nearlyOver ends with a move to the right, and wins by it.
+var nearlyOver = board{32, 64, 1024, 1024, 16, 8, 16, 8, 8, 16, 8, 16, 16, 8, 16, 8}
+
+// onlyUp has no other move.
+var onlyUp = board{4: 2, 4, 2, 4, 4, 2, 4, 2, 2, 4, 2, 4}
+
+// played returns the game after the given keys.
+func played(s setup, keys string) *game {
+	g := newGame(s)
+	for _, c := range []byte(keys) {
+		if c == helpMark {
+			g.markHelped()
+		}
+		g.press(key(c))
+	}
+	return g
+}
+
+// playableKeys returns up to n keys of an alphabet, each of which changes the board.
+func playableKeys(s setup, r *rand.Rand, alphabet string, n int) string {
+	g, canUndo := newGame(s), strings.Contains(alphabet, "u")
+	for len(g.keys) < n && (canUndo || !g.board.dead()) {
+		g.press(key(alphabet[r.Intn(len(alphabet))]))
+	}
+	return string(g.keys)
+}
+
+// wholeGame is more moves than random play ever lasts for.
+const wholeGame = 1_000_000
+
+// A position is all of a game that its future depends on.
+type position struct {
+	setup
+	board        board
+	score, moves int
+	random       stream
+	helped       bool
+}
+
+func positionOf(g *game) position {
+	return position{g.setup, g.board, g.score, len(g.history), g.random, g.helped}
+}
+
+func samePosition(a, b *game) bool { return positionOf(a) == positionOf(b) }
 
 // addTileAsDocumented follows "Tiles" in docs/files.md.
 func addTileAsDocumented(b *board, random *stream, fourPercent int) {
@@ -95,4 +150,67 @@ func TestOnlyTheFirst2048Wins(t *testing.T) {
 func TestHelpFreezesTheResult(t *testing.T) {
 	helped, own := played(seed42, "jkluj?kuuulik?j"), played(seed42, "jkluj")
 	WantEqual(t, "the result", helped.result(), own.result())
+}
+
+func TestMergesAreMarkedWhereTheyEndUp(t *testing.T) {
+	for _, c := range []struct {
+		start  board
+		key    string
+		merged []int
+	}{
+		{board{2, 2, 2, 2}, "j", []int{0, 1}},
+		{board{2, 2, 4, 0}, "j", []int{0}},
+		{board{4, 2, 0, 2}, "j", []int{1}},
+		{board{0, 4, 4, 4}, "l", []int{3}},
+		{board{0: 8, 8: 8, 1: 2}, "k", []int{12}},
+		{board{0, 2, 4}, "j", nil},
+	} {
+		var merged []int
+		for cell, m := range marksOf(played(setup{rules: original, start: c.start}, c.key)) {
+			if m == markMerged {
+				merged = append(merged, cell)
+			}
+		}
+		if !slices.Equal(merged, c.merged) {
+			t.Errorf("%v, %s: the cells %v are marked, want %v", c.start, c.key, merged, c.merged)
+		}
+	}
+}
+
+func TestMarksAccountForEachMove(t *testing.T) {
+	r, g := rand.New(rand.NewSource(1)), newGame(setup{rules: standard, seed: 1})
+	WantEqual(t, "the marks of a deal", marksOf(g), [cells]mark{})
+	for !g.board.dead() {
+		before, marksBefore := g.board, marksOf(g)
+		d := direction(r.Intn(4))
+		if !g.move(d) {
+			continue
+		}
+		var sums [markMerged + 1]int
+		for cell, m := range marksOf(g) {
+			sums[m] += g.board[cell]
+		}
+		WantEqual(t, "the merged tiles, against the points", sums[markMerged], g.lastPoints())
+		WantEqual(t, "the new tile", sums[markNew], g.board.sum()-before.sum())
+		g.undo()
+		WantEqual(t, "the marks after an undo", marksOf(g), marksBefore)
+		g.move(d)
+	}
+}
+
+// The values were printed by glibc 2.36.
+func TestStreamIsGlibcRand(t *testing.T) {
+	for seed, want := range map[uint32][3]int{
+		0:          {1804289383, 846930886, 1681692777},
+		1:          {1804289383, 846930886, 1681692777},
+		42:         {71876166, 708592740, 1483128881},
+		2147483647: {1065668062, 2142264300, 1066566375},
+		2147483648: {1336741213, 1210407648, 1447044896},
+		4294967295: {254925627, 1205188300, 366127624},
+	} {
+		s := newStream(seed)
+		if got := [3]int{s.next(), s.next(), s.next()}; got != want {
+			t.Errorf("seed %d: %v, want %v", seed, got, want)
+		}
+	}
 }

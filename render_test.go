@@ -1,13 +1,107 @@
+// Tests of the screen: what it shows, its colours, and the bytes that paint it.
+
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"math"
+	"math/rand"
+	"reflect"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	. "2048/internal/testkit"
 )
+
+var displays = []display{{256, true}, {256, false}, {8, true}, {8, false}, {}}
+
+// crowded has sixteen different tiles.
+var crowded = board{
+	131072, 65536, 32768, 16384,
+	1024, 2048, 4096, 8192,
+	512, 256, 128, 64,
+	4, 8, 16, 32,
+}
+
+func testScreen(d display, words *language, columns, rows int) *screen {
+	s := newScreen(words, d, true, false)
+	s.resize(columns, rows)
+	return s
+}
+
+// shown draws a full frame on a fresh terminal.
+func shown(t *testing.T, s *screen, v view) *Emulator {
+	t.Helper()
+	e := NewEmulator(s.windowWidth, s.windowHeight)
+	e.ErasesInColor = s.erasesInColor
+	frame := s.frame(v, false)
+	e.Feed(frame)
+	oldTextLeft := strings.Count(e.Text(), "#") > bytes.Count(frame, []byte("#"))
+	if e.Complaints != nil || oldTextLeft {
+		t.Fatalf("at %dx%d: %v\n%s", s.windowWidth, s.windowHeight, e.Complaints, e.Text())
+	}
+	return e
+}
+
+// randomViews follows random play.
+func randomViews(seed int64, n int) (views []view) {
+	r := rand.New(rand.NewSource(seed))
+	p, best := playback{game: newGame(setup{rules: original, seed: uint32(seed)})}, 0
+	for len(views) < n {
+		if p.game.board.dead() {
+			p.game.reset(setup{rules: original, seed: r.Uint32()})
+		} else if !p.game.move(direction(r.Intn(4))) {
+			continue
+		}
+		v := p.view()
+		best = max(best, v.score)
+		v.best = best
+		views = append(views, v)
+	}
+	return views
+}
+
+// eventfulViews are randomViews with every kind of status and remark on the way.
+func eventfulViews(seed int64, n int) []view {
+	r, views := rand.New(rand.NewSource(seed)), randomViews(seed, n)
+	oneIn := func(n int) bool { return r.Intn(n) == 0 }
+	for i := range views {
+		v := &views[i]
+		v.won, v.over = oneIn(4), oneIn(6)
+		v.helped, v.unsaved, v.newBest = oneIn(2), oneIn(2), oneIn(2)
+		v.speed = r.Intn(2)
+		v.asking = []key{keyNone, keyNone, keyNone, keyNew, keyAuto}[r.Intn(5)]
+		if oneIn(2) {
+			v.hint = direction(r.Intn(4)).key()
+		}
+		if oneIn(2) {
+			v.notice = strings.Repeat("a 文件 é", r.Intn(40))
+		}
+		if oneIn(9) {
+			v.board = crowded
+		}
+	}
+	return views
+}
+
+// fullSheet has the longest rows that a game makes, and the present game last.
+func fullSheet() *scoreSheet {
+	sheet := &scoreSheet{present: keptScores}
+	e := entry{original, result{3900000, 131072, 130000, 10000}, "2026-12-25", 4294967295}
+	for place := 1; place <= keptScores; place++ {
+		sheet.rows = append(sheet.rows, sheetRow(decimal(place), e.fields()))
+	}
+	e.score = 1234
+	sheet.rows = append(sheet.rows, sheetRow("-", e.fields()))
+	return sheet
+}
+
+// wordsOn is the text of a screen, without its layout.
+func wordsOn(e *Emulator) string { return strings.Join(strings.Fields(e.Text()), " ") }
 
 func TestEverySizeShowsAllThatMatters(t *testing.T) {
 	ended := view{board: crowded, over: true, helped: true}
@@ -149,4 +243,229 @@ func TestTheWinHasTheColorOfItsTile(t *testing.T) {
 		e := shown(t, testScreen(display{colors, true}, &english, 80, 24), view{won: true})
 		WantEqual(t, "behind the words", e.Cells[20][40].BG, digitOf(t, winningTile, colors).BG)
 	}
+}
+
+// An rgb is a colour as 0xRRGGBB.
+type rgb int
+
+// luminance is as WCAG defines it.
+func (c rgb) luminance() (sum float64) {
+	for i, share := range []float64{0.0722, 0.7152, 0.2126} { // blue, green, red
+		level := float64(c>>(8*i)&0xff) / 255
+		if level <= 0.04045 {
+			sum += share * level / 12.92
+		} else {
+			sum += share * math.Pow((level+0.055)/1.055, 2.4)
+		}
+	}
+	return sum
+}
+
+func contrast(a, b rgb) float64 {
+	x, y := a.luminance()+0.05, b.luminance()+0.05
+	return max(x, y) / min(x, y)
+}
+
+// colorOf256 looks up a colour as the emulator names it, such as "48;5;208".
+func colorOf256(t *testing.T, name string) rgb {
+	const firstOfCube, firstGrey = 16, 232
+	n, err := strconv.Atoi(name[len("48;5;"):])
+	Check(t, err)
+	if n >= firstGrey {
+		return rgb(8+10*(n-firstGrey)) * 0x010101
+	}
+	levels, i := []rgb{0, 95, 135, 175, 215, 255}, n-firstOfCube
+	return levels[i/36]<<16 | levels[i/6%6]<<8 | levels[i%6]
+}
+
+func TestWith256ColorsEachTileIsLegibleAndItsOwn(t *testing.T) {
+	empty := colorOf256(t, digitOf(t, 0, 256).BG)
+	seen := map[rgb]bool{}
+	for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+		digit := digitOf(t, tile, 256)
+		ink, paper := colorOf256(t, digit.FG), colorOf256(t, digit.BG)
+		if got := contrast(ink, paper); got < 7 {
+			t.Errorf("%d: its number has a contrast of %.1f, want 7", tile, got)
+		}
+		if got := contrast(paper, empty); got < 3 {
+			t.Errorf("%d: its contrast with an empty cell is %.1f, want 3", tile, got)
+		}
+		WantEqual(t, decimal(tile)+" shares its colour", seen[paper], false)
+		seen[paper] = true
+	}
+}
+
+func TestColorsKeepToTheDisplay(t *testing.T) {
+	for d, tooMuch := range map[display]string{{8, true}: `[34]8;5;`, {}: `\[[0-9;]+m`} {
+		frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false)
+		if regexp.MustCompile(tooMuch).Match(frame) {
+			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
+		}
+	}
+}
+
+// Players know the tiles by their colours, so these should change only on purpose.
+func TestTilesKeepTheirColors(t *testing.T) {
+	for colors, want := range map[int]string{
+		256: "250 180 215 208 210 212 186 220 178 148 41 44 39 111 141 177 218 115 153 183 152",
+		8:   "46 42 43 41 45 44 46 42 43 41 45 44 46 42 43 41 45 44 46 42 43",
+	} {
+		var got []string
+		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+			got = append(got, strings.TrimPrefix(digitOf(t, tile, colors).BG, "48;5;"))
+		}
+		WantEqual(t, decimal(colors)+" colours", strings.Join(got, " "), want)
+	}
+}
+
+// largestPossibleTile is what a --board full of the largest tiles can make.
+const largestPossibleTile = cells * 131072
+
+// digitOf draws a tile, and returns the character at its centre.
+func digitOf(t *testing.T, tile, colors int) Glyph {
+	s := testScreen(display{colors, true}, &english, 80, 24)
+	return shown(t, s, view{board: board{tile}}).Cells[4][26]
+}
+
+func TestWith8ColorsEachTileIsLegible(t *testing.T) {
+	tango := [8]rgb{0x2e3436, 0xcc0000, 0x4e9a06, 0xc4a000, 0x3465a4, 0x75507b, 0x06989a, 0xd3d7cf}
+	for name, palette := range map[string]struct{ normal, bold [8]rgb }{
+		"the Linux console": {
+			[8]rgb{0x000000, 0xaa0000, 0x00aa00, 0xaa5500, 0x0000aa, 0xaa00aa, 0x00aaaa, 0xaaaaaa},
+			[8]rgb{0x555555, 0xff5555, 0x55ff55, 0xffff55, 0x5555ff, 0xff55ff, 0x55ffff, 0xffffff},
+		},
+		"Tango": {tango, tango},
+		"Tango, with bold shown bright": {
+			tango,
+			[8]rgb{0x555753, 0xef2929, 0x8ae234, 0xfce94f, 0x729fcf, 0xad7fa8, 0x34e2e2, 0xeeeeec},
+		},
+	} {
+		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+			digit, inks := digitOf(t, tile, 8), palette.normal
+			if digit.Bold {
+				inks = palette.bold
+			}
+			ink, paper := inks[digit.FG[1]-'0'], palette.normal[digit.BG[1]-'0']
+			if got := contrast(ink, paper); got < 3 {
+				t.Errorf("%s: %d has a contrast of %.1f, want 3", name, tile, got)
+			}
+		}
+	}
+}
+
+func TestDigitsAreNotBoldWhereThatMightMakeThemGrey(t *testing.T) {
+	for d, want := range map[display]bool{{256, true}: true, {256, false}: false} {
+		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{2}})
+		WantEqual(t, fmt.Sprintf("%+v: bold", d), e.Cells[4][26].Bold, want)
+	}
+}
+
+func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
+	sizes := [][2]int{
+		{80, 24}, {20, 8}, {21, 9}, {37, 13}, {40, 12}, {40, 15}, {29, 22}, {37, 22}, {34, 30},
+		{131, 61}, {15, 5}, {1, 1},
+	}
+	for i, size := range sizes {
+		views := eventfulViews(int64(i), 40)
+		views[10].scores = fullSheet()
+		views[20].saveErr = errors.New("full")
+		for _, d := range displays {
+			for _, words := range languages {
+				full := testScreen(d, words, size[0], size[1])
+				diff := testScreen(d, words, size[0], size[1])
+				got := shown(t, diff, view{})
+				for _, v := range views {
+					got.Feed(diff.frame(v, true))
+					want := shown(t, full, v)
+					if !reflect.DeepEqual(got.Cells, want.Cells) || got.Complaints != nil {
+						t.Errorf("%v, %+v: %v", size, d, got.Complaints)
+						t.Fatalf("got\n%s\nwant\n%s", got.Text(), want.Text())
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
+	for _, size := range [][2]int{{80, 24}, {20, 8}} {
+		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded}
+		e := shown(t, s, v)
+		whole := len(strings.Fields(e.Text()))
+		for _, c := range s.frame(v, false) {
+			e.Feed([]byte{c})
+			if len(strings.Fields(e.Text())) < whole/2 {
+				t.Fatalf("half blank:\n%s", e.Text())
+			}
+		}
+	}
+}
+
+func TestDiffKeepsToItsByteBudget(t *testing.T) {
+	views := randomViews(1, 2000)
+	for d, budget := range map[display]int{
+		{256, true}: 290, {256, false}: 330, {8, true}: 290, {8, false}: 290, {}: 70,
+	} {
+		s, total := testScreen(d, &english, 80, 24), 0
+		for _, v := range views {
+			total += len(s.frame(v, true))
+		}
+		if total > budget*len(views) {
+			t.Errorf("%+v: %d bytes a move, want at most %d", d, total/len(views), budget)
+		}
+	}
+}
+
+// 1,400 bytes fit in one packet. Only a panel that is made of spaces needs more.
+func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
+	const roomForQuery = 12 // which goes out in the same write
+	worst := view{
+		board: crowded, marks: [cells]mark{1: markMerged, 5: markMerged, 12: markNew},
+		rules: "standard", helped: true, unsaved: true,
+		score: 3900000, points: 65536, best: 3900000,
+		won: true, saveErr: fileError{"standard.game", errors.New("no space left on device")},
+	}
+	ended := worst
+	ended.over, ended.newBest, ended.placing = true, true, placing{1, 3900000}
+	views := append(randomViews(1, 300), worst, ended, view{scores: fullSheet()})
+	for _, d := range displays {
+		budget := 1400
+		if d.hasPanel() && !d.erasesInColor {
+			budget = 2000
+		}
+		for _, words := range languages {
+			s, most := testScreen(d, words, 80, 24), 0
+			for _, v := range views {
+				most = max(most, len(s.frame(v, false))+roomForQuery)
+			}
+			t.Logf("%+v, %s: at most %d bytes", d, words.name, most)
+			if most > budget {
+				t.Errorf("that is over the budget of %d", budget)
+			}
+		}
+	}
+}
+
+// With no garbage the collector never runs, so memory stays level.
+func TestDrawingDoesNotAllocate(t *testing.T) {
+	views := eventfulViews(1, 200)
+	for _, words := range languages {
+		for _, diff := range []bool{false, true} {
+			s := testScreen(displays[0], words, 80, 24)
+			allocations := testing.AllocsPerRun(1, func() {
+				for _, v := range views {
+					s.frame(v, diff)
+				}
+			})
+			what := fmt.Sprintf("allocations in %s, diff %v", words.name, diff)
+			WantEqual(t, what, allocations, 0)
+		}
+	}
+}
+
+func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
+	s := testScreen(displays[0], &english, 80, 24)
+	full := string(s.frame(view{}, false))
+	s.resize(80, 24)
+	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
 }

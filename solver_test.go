@@ -1,11 +1,34 @@
+// Tests of the solver and of --bench, and the tuning of its weights.
+
 package main
 
 import (
+	"cmp"
+	"flag"
+	"fmt"
+	"math"
 	"math/rand"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	. "2048/internal/testkit"
 )
+
+var testTables = sync.OnceValue(func() *tables { return newTables(&tuned) })
+
+// withSolverMoves lets the solver make n more moves, and returns all the game's keys.
+func withSolverMoves(g *game, n int) string {
+	s := newSolver(testTables(), 1)
+	for range n {
+		d, _ := s.bestMove(g.board, g.rules.fourPercent)
+		g.move(d)
+	}
+	return string(g.keys)
+}
 
 // randomBoard has ranks from least to most, and up to three empty cells or many.
 func randomBoard(r *rand.Rand, least, most int) (b board) {
@@ -119,5 +142,132 @@ func TestAMoveDoesNotDependOnEarlierSearches(t *testing.T) {
 			t.Fatalf("%v: got %c, want %c as from a fresh solver", g.board, got.key(), want.key())
 		}
 		g.move(got)
+	}
+}
+
+func TestForgetCutsASearchShort(t *testing.T) {
+	// At this effort the search would otherwise outlast the test.
+	a := adviser{effort: maxEffort + 4, wake: func() {}}
+	a.consider(newGame(setup{rules: standard, start: board{2, 0, 0, 0, 4}}))
+	WantEqual(t, "advice during the search", a.advice(), keyNone)
+	a.forget()
+	WantEqual(t, "advice after forget", a.advice(), keyNone)
+	WantEqual(t, "the search was cut off", a.solver.limit < 0, true)
+}
+
+func TestAdviceHeedsTheOddsOfAFour(t *testing.T) {
+	const effort = 1
+	s, g := newSolver(testTables(), effort), newGame(setup{rules: ruleSets[2], seed: 1})
+	a := adviser{effort: effort, blocking: true, wake: func() {}}
+	mattered := false
+	for range 100 {
+		want, _ := s.bestMove(g.board, 50)
+		withoutFours, _ := s.bestMove(g.board, 0)
+		mattered = mattered || want != withoutFours
+		a.consider(g)
+		WantEqual(t, fmt.Sprint("the advice on ", g.board), a.advice(), want.key())
+		a.forget()
+		g.move(want)
+	}
+	WantEqual(t, "the odds changed some move", mattered, true)
+}
+
+func TestBenchLinesDoNotDependOnCores(t *testing.T) {
+	const firstSeed, games = 5, 8
+	var want string
+	for seed := uint32(firstSeed); seed < firstSeed+games; seed++ {
+		r := newSolver(testTables(), 1).playOut(newGame(setup{rules: standard, seed: seed}))
+		want += fmt.Sprintln(seed, r.score, r.largest, r.moves)
+	}
+	args := strings.Fields("--bench 8 --effort 1 --seed 5 --rules standard")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 5} {
+		runtime.GOMAXPROCS(cores)
+		lines, summary := printedBy(t, args...)
+		WantEqual(t, fmt.Sprint("lines on ", cores, " cores"), lines, want)
+		WantEqual(t, "summary first", strings.HasPrefix(summary, "Games: 8\nMean score: "), true)
+	}
+}
+
+func TestBenchSummary(t *testing.T) {
+	results := []result{{score: 100, largest: 16, moves: 10}, {score: 300, largest: 64, moves: 30}}
+	const want = "Games: 2\n" +
+		"Mean score: 200 (standard error 100)\n" +
+		"CPU a move: 10 us\n" +
+		"Reached 16: 100%\n" +
+		"Reached 64: 50%\n"
+	WantEqual(t, "summary", benchSummary(results, 400*time.Microsecond), want)
+}
+
+var tuneRounds = flag.Int("tune", 0, "rounds of tuning the solver's weights")
+
+func (w *weights) all() (all []*int32) {
+	for _, l := range []*lineWeights{&w.edge, &w.inner} {
+		all = append(all, &l.empty, &l.pair, &l.disorder, &l.endMass, &l.middleMass)
+	}
+	return append(all, &w.death, &w.margin, &w.rootMargin)
+}
+
+// scaled multiplies each weight by e to the power of its entry in logs.
+func (w weights) scaled(logs []float64) *weights {
+	for i, weight := range w.all() {
+		*weight = int32(float64(*weight) * math.Exp(logs[i]))
+	}
+	return &w
+}
+
+// fitness is how long the solver lasts, less a charge for its work. The games
+// start late, where they are decided, and use no seed below 2^31.
+func fitness(w *weights, r *rand.Rand) float64 {
+	s, moves, work := newSolver(newTables(w), 2), 0, 0
+	starts := []board{{8192, 4096}, {8192, 4096, 2048}, {16384, 8192, 2048}, {16384, 8192, 4096}}
+	for _, start := range starts {
+		g := newGame(setup{rules: standard, seed: r.Uint32() | 1<<31, start: start})
+		for ; !g.board.dead(); moves++ {
+			d, _ := s.bestMove(g.board, standard.fourPercent)
+			g.move(d)
+			work += s.visited
+		}
+	}
+	return math.Log(float64(moves)) - 0.2*math.Log(float64(work)/float64(moves))
+}
+
+// TestTune is an evolution strategy: each round tries random changes in
+// opposite pairs, and steps toward the ones that ranked higher.
+func TestTune(t *testing.T) {
+	if *tuneRounds == 0 {
+		t.Skip("a tool; give -tune=ROUNDS")
+	}
+	const trials, spread = 128, 0.3
+	type trial struct {
+		logs    []float64
+		fitness float64
+	}
+	r, centre := rand.New(rand.NewSource(1)), make([]float64, len(tuned.all()))
+	for round := range *tuneRounds {
+		var tried []trial
+		for range trials / 2 {
+			plus, minus := slices.Clone(centre), slices.Clone(centre)
+			for i := range centre {
+				change := spread * r.NormFloat64()
+				plus[i], minus[i] = plus[i]+change, minus[i]-change
+			}
+			for _, logs := range [][]float64{plus, minus} {
+				tried = append(tried, trial{logs, fitness(tuned.scaled(logs), r)})
+			}
+		}
+		slices.SortFunc(tried, func(a, b trial) int { return cmp.Compare(a.fitness, b.fitness) })
+		mean := 0.0
+		for place, trial := range tried {
+			mean += trial.fitness / trials
+			pull := 2*float64(place)/(trials-1) - 1 // from -1 for the worst to 1 for the best
+			for i, log := range trial.logs {
+				centre[i] += log * pull * 2 / trials
+			}
+		}
+		if math.IsNaN(mean) {
+			t.Fatal("a trial made no moves")
+		}
+		fmt.Printf("round %d, fitness %.3f: %+v\n", round, mean, *tuned.scaled(centre))
 	}
 }

@@ -1,3 +1,5 @@
+// Tests of the decoder.
+
 package main
 
 import (

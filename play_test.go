@@ -1,6 +1,10 @@
+// Tests of what each key does in a game and in a replay.
+
 package main
 
 import (
+	"fmt"
+	"math/rand"
 	"strconv"
 	"strings"
 	"testing"
@@ -108,4 +112,84 @@ func TestTheScoresStopAutoplay(t *testing.T) {
 	s.fullScreen = true
 	WantEqual(t, "the speed after p", after(t, s, "p").speed, defaultSpeed)
 	WantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
+}
+
+// aboutToWin wins with a move to the left.
+var aboutToWin = setup{rules: original, start: board{1024, 1024}}
+
+// winningKeys win at once, and go on for thirty moves.
+func winningKeys() string { return withSolverMoves(played(aboutToWin, "j"), 30) }
+
+func TestTheWinStaysForTenMovesAfterAFrameHasShownIt(t *testing.T) {
+	keys := winningKeys()
+	for _, firstFrame := range []int{1, 15} { // keys that come together share a frame
+		s := testSession(aboutToWin)
+		after(t, s, keys[:firstFrame-1])
+		for n := firstFrame; n <= len(keys); n++ {
+			v := after(t, s, keys[n-1:n])
+			s.drawn()
+			WantEqual(t, "no key was eaten", v.board, played(aboutToWin, keys[:n]).board)
+			what := fmt.Sprintf("the win at move %d, first drawn at %d", n, firstFrame)
+			WantEqual(t, what, v.won, n <= firstFrame+10)
+		}
+	}
+}
+
+func TestAFrameThatHidesTheWinHasNotShownIt(t *testing.T) {
+	keys := winningKeys()
+	for _, hiding := range []string{"?", "n", "t"} {
+		s := testSession(aboutToWin)
+		s.fullScreen = true
+		after(t, s, keys[:1]+hiding)
+		s.drawn()
+		v := after(t, s, "x"+keys[1:21])
+		WantEqual(t, "the win twenty moves after "+hiding, v.won, true)
+	}
+}
+
+func TestTheWinFollowsUndoAndResume(t *testing.T) {
+	keys := winningKeys()
+	WantEqual(t, "the win once undone", after(t, testSession(aboutToWin), "ju").won, false)
+	for moves, want := range map[int]bool{1: true, 11: true, 12: false} {
+		s := testSession(aboutToWin)
+		*s.game = *played(aboutToWin, keys[:moves])
+		WantEqual(t, fmt.Sprint("the win on resuming at move ", moves), s.view().won, want)
+	}
+}
+
+func TestATroubleThatLastsIsToldOnceAndAgainIfItComesBack(t *testing.T) {
+	var n notice
+	full := []string{"full"}
+	n.post(full)
+	for range noticeLife {
+		WantEqual(t, "the notice", n.text, "full")
+		n.countKey()
+		n.post(full)
+	}
+	WantEqual(t, "the notice after its time", n.text, "")
+	n.post(nil)
+	n.post(full)
+	WantEqual(t, "the notice when the trouble is back", n.text, "full")
+}
+
+func TestReplayStepsAndJumps(t *testing.T) {
+	r := rand.New(rand.NewSource(1))
+	keys := playableKeys(seed42, r, "ijkluu", 60)
+	film := &replay{keys: []key(keys), playback: playback{game: newGame(seed42)}}
+	steps := map[rune]int{'a': -1, 'd': 1, 'w': -len(keys), 's': len(keys)}
+	at := 0
+	for _, c := range RandomKeys(r, "aaaaaddddddwsun?t", 1000) {
+		at = min(max(at+steps[c], 0), len(keys))
+		v, want := after(t, film, string(c)), played(seed42, keys[:at])
+		if v.board != want.board || v.marks != marksOf(want) || v.replayed != at {
+			t.Fatalf("after %c: got %+v, want %v at key %d", c, v, want.board, at)
+		}
+	}
+}
+
+func TestPPlaysAndPausesAReplayUntilItsEnd(t *testing.T) {
+	film := &replay{keys: []key("jk"), playback: playback{game: newGame(seed42), speed: 3}}
+	WantEqual(t, "the speed after p", after(t, film, "p").speed, 3)
+	WantEqual(t, "the speed after another", after(t, film, "p").speed, 0)
+	WantEqual(t, "the speed after p at the end", after(t, film, "sp").speed, 0)
 }

@@ -1,4 +1,5 @@
-// x
+// Tests of the file formats and the store. Those that need the built game are in
+// e2e/.
 
 package main
 
