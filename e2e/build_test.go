@@ -7,6 +7,7 @@ package e2e
 import (
 	"cmp"
 	"errors"
+	"flag"
 	"math/rand"
 	"os"
 	"os/exec"
@@ -20,6 +21,8 @@ import (
 
 	. "2048/internal/testkit"
 )
+
+var cross = flag.Bool("cross", false, "test the builds for other processors too")
 
 func TestPlaysInAnEmptyChroot(t *testing.T) {
 	if os.Geteuid() != 0 {
@@ -38,7 +41,7 @@ func TestPlaysInAnEmptyChroot(t *testing.T) {
 // A build can work on pipes and still crash on a terminal, where it takes signals.
 func TestTheReleaseBuildPlaysOnATerminal(t *testing.T) {
 	arches := []string{runtime.GOARCH}
-	if runtime.GOARCH == "amd64" {
+	if *cross && runtime.GOARCH == "amd64" {
 		arches = append(arches, "386")
 	}
 	for _, arch := range arches {
@@ -55,6 +58,9 @@ func TestTheReleaseBuildPlaysOnATerminal(t *testing.T) {
 }
 
 func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
+	if !*cross {
+		t.Skip("each build takes long; give -cross")
+	}
 	keys := RandomKeys(rand.New(rand.NewSource(1)), "ijklijklu", 2000)
 	for _, arch := range []string{"arm64", "386", "arm", "riscv64"} {
 		t.Run(arch, func(t *testing.T) {

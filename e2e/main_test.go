@@ -8,6 +8,7 @@ package e2e
 import (
 	"bytes"
 	"context"
+	"flag"
 	"os"
 	"os/exec"
 	account "os/user"
@@ -21,7 +22,11 @@ import (
 	. "2048/internal/testkit"
 )
 
-func TestMain(m *testing.M) { RunWithGame(m) }
+func TestMain(m *testing.M) {
+	// The parallel tests mostly wait, so more of them can run than there are cores.
+	flag.Set("test.parallel", "6")
+	RunWithGame(m)
+}
 
 // A user has a home of their own, and nothing of the tester's environment.
 type user struct {
