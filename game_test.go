@@ -177,6 +177,11 @@ func TestMergesAreMarkedWhereTheyEndUp(t *testing.T) {
 	}
 }
 
+func TestAutoplaysMovesAreMarkedToo(t *testing.T) {
+	want := [cells]mark{1: markNew, 4: markMerged}
+	WantEqual(t, "the marks", marksOf(played(seed42, "?j")), want)
+}
+
 func TestMarksAccountForEachMove(t *testing.T) {
 	r, g := rand.New(rand.NewSource(1)), newGame(setup{rules: standard, seed: 1})
 	WantEqual(t, "the marks of a deal", marksOf(g), [cells]mark{})

@@ -114,6 +114,10 @@ func TestTheScoresStopAutoplay(t *testing.T) {
 	WantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
 }
 
+func TestInPlainFramesTLeavesAutoplayAlone(t *testing.T) {
+	WantEqual(t, "the speed", after(t, testSession(seed42), "pt").speed, defaultSpeed)
+}
+
 // aboutToWin wins with a move to the left.
 var aboutToWin = setup{rules: original, start: board{1024, 1024}}
 

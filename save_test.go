@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -160,6 +161,13 @@ func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", rules.name, got, want[:10])
 		}
 	}
+}
+
+func TestAnEntrysDateIsInUTC(t *testing.T) {
+	defer func(zone *time.Location) { time.Local = zone }(time.Local)
+	time.Local = time.FixedZone("Beijing", 8*60*60)
+	earlyOnNewYearsDay := time.Date(2027, 1, 1, 7, 0, 0, 0, time.Local)
+	WantEqual(t, "the date", newEntry(newGame(seed42), earlyOnNewYearsDay).date, "2026-12-31")
 }
 
 func TestFaultsInTheScoresNameTheirCause(t *testing.T) {
