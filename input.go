@@ -34,6 +34,8 @@ const (
 	keyScores key = 't'
 	keyQuit   key = 'q'
 
+	keyEscape key = escape // from the main loop, as telling it from a sequence takes a clock
+
 	ctrlC         key = 0x03
 	ctrlD         key = 0x04
 	ctrlL         key = 0x0c
@@ -121,6 +123,12 @@ func (d *decoder) feed(c byte) key {
 	}
 	return k
 }
+
+// justEscaped reports whether the last byte was an ESC that may be the Esc key.
+func (d *decoder) justEscaped() bool { return d.state == afterEscape && !d.pasting }
+
+// followsEscape reports whether ESC and c start a sequence, or end a reply.
+func followsEscape(c byte) bool { return strings.IndexByte(`[O]P\`, c) >= 0 }
 
 func (d *decoder) enter(state decoderState) {
 	d.state = state

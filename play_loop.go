@@ -4,6 +4,8 @@ package main
 
 import (
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A loop passes keys to an activity, and its views to the terminal. A busy
@@ -16,6 +18,7 @@ type loop struct {
 	pacer    pacer
 	shown    view
 	stale    bool // the screen is behind the activity
+	escaped  bool // a terminal has sent ESC, which is the Esc key unless a sequence follows
 }
 
 // An activity is what the loop shows: a game or a replay.
@@ -64,7 +67,9 @@ func (l *loop) turn() {
 	untilTick := max(l.activity.untilTick(l.pacer.blind), hold)
 	switch {
 	case len(l.unread) > 0:
-		l.press(l.decoder.feed(l.readByte()))
+		l.takeByte()
+	case l.escaped:
+		l.awaitSequence()
 	case l.disturbed:
 		l.fitWindow()
 	case l.stale && l.fullScreen && hasInput(stdin): // one frame will do for all of it
@@ -113,6 +118,28 @@ func (l *loop) send(frame []byte, now time.Time) {
 // ask sends a query by itself.
 func (l *loop) ask() { l.send(nil, time.Now()) }
 
+// takeByte passes a byte to the decoder. Esc is no key in a pipe, which has no clock.
+func (l *loop) takeByte() {
+	c := l.readByte()
+	if l.escaped && !followsEscape(c) {
+		l.press(keyEscape)
+	}
+	l.press(l.decoder.feed(c))
+	l.escaped = l.interactive && l.decoder.justEscaped()
+}
+
+// awaitSequence takes an ESC that stays alone for the Esc key. The decoder is not told,
+// so the rest of a sequence is still understood, however late it comes.
+func (l *loop) awaitSequence() {
+	const patience = 100 * time.Millisecond
+	if isReady(stdin, unix.POLLIN, patience) {
+		l.wait(0)
+		return
+	}
+	l.escaped = false
+	l.press(keyEscape)
+}
+
 func (l *loop) press(k key) {
 	switch {
 	case k == keyNone:
@@ -138,7 +165,11 @@ func (l *loop) press(k key) {
 // alwaysGetsAFrame holds for the game's keys. As in the original, they get one
 // even if they change nothing.
 func alwaysGetsAFrame(k key) bool {
-	return k != keyOther && k != keyScores && k != ctrlL && k != ctrlZ
+	switch k {
+	case keyOther, keyScores, keyEscape, ctrlL, ctrlZ:
+		return false
+	}
+	return true
 }
 
 func (l *loop) takeAnswer() {

@@ -23,6 +23,7 @@ const (
 	firstProbeDelay     = 2 * time.Second
 	firstAnswerPatience = time.Second
 	answerPatience      = 3 * time.Second
+	escapePatience      = 100 * time.Millisecond
 	exitPatience        = time.Second
 )
 
@@ -148,7 +149,7 @@ func TestAutoplayMakesNoMoveThatItCannotShow(t *testing.T) {
 	time.Sleep(firstProbeDelay / 4)
 	shown := BoardIn(p.text())
 	p.send("p").answerLastQuery()
-	Eventually(t, func() bool { return !strings.Contains(p.text(), "speed") }, p.text)
+	p.seeNo("speed")
 	WantEqual(t, "the board that it stopped on", BoardIn(p.text()), shown)
 }
 

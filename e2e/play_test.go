@@ -71,22 +71,14 @@ func TestKeysAreSavedWhileTheTerminalTakesNothing(t *testing.T) {
 	WantEqual(t, "frames, with the first", p.fullFrames(), 2)
 }
 
-func TestSlowEscapeSequenceIsOneMove(t *testing.T) {
-	p := newUser(t).play("--seed", "42").send("\x1b")
-	time.Sleep(300 * time.Millisecond)
-	p.send("[A").seeBoard(played(seed42, "i"))
-}
-
 func TestCtrlLAndSIGCONTRedrawEverything(t *testing.T) {
 	p := newUser(t).play("--seed", "42", "--diff")
 	pressCtrlL := func() { p.send("\x0c") }
 	sendSIGCONT := func() { p.cmd.Process.Signal(unix.SIGCONT) }
-	oldTextIsGone := func() bool { return !strings.Contains(p.text(), "#") }
 	for _, redraw := range []func(){pressCtrlL, sendSIGCONT} {
 		p.screen.Resize(80, 24)
 		redraw()
-		Eventually(t, oldTextIsGone, p.text)
-		p.seeBoard(played(seed42, ""))
+		p.seeNo("#").seeBoard(played(seed42, ""))
 	}
 }
 
@@ -95,4 +87,53 @@ func TestKeysAreHeardAtTopSpeed(t *testing.T) {
 	WriteFile(t, u.home+"/f", header42+strings.Repeat("ju", 1<<20))
 	p := u.play("--replay", "f", "--diff", "--color", "never").send("++++").see("Replay, speed 8")
 	p.send("w").see("Replay 0/").send("q").wantExit(0)
+}
+
+func TestEscCancelsAndDoesNothingElse(t *testing.T) {
+	t.Parallel()
+	for _, env := range []string{"SSH_TTY=", overSSH} {
+		p := newUser(t, env).play("--seed", "42", "--effort", "1").send("a?").see("Hint: ")
+		before := p.output()
+		p.send("\x1b")
+		time.Sleep(3 * escapePatience)
+		WantEqual(t, "frames for Esc alone", p.fullFrames(), strings.Count(before, "\x1b[H"))
+
+		p.send("n").see("New game?").send("\x1b").seeNo("New game?").see("Hint: ")
+		p.send("yt").see("goes back").send("\x1b").seeBoard(played(seed42, "j"))
+		p.send("n\x1bys").seeBoard(played(seed42, "jk")) // too quick for the clock to tell
+		p.send("p++++").see("speed 8").send("\x1b").seeNo("speed")
+		p.send("n").see("New game?").send("\x1b[200~\x1by\x1b")
+		time.Sleep(3 * escapePatience)
+		p.send("[201~y").see("Score 0")
+	}
+}
+
+func TestInAPipeEscIsNoKey(t *testing.T) {
+	frames := func(keys string) string { return newUser(t).pipe(keys, "--seed", "42").stdout }
+	WantEqual(t, "the frames", frames("an\x1bs\x1b"), frames("ans"))
+}
+
+// As letters, the A would move left and the D right.
+func TestASequenceThatIsSplitAfterItsEscIsNeverLetters(t *testing.T) {
+	t.Parallel()
+	for _, delay := range []time.Duration{escapePatience / 5, 3 * escapePatience} {
+		p := newUser(t).play("--seed", "42")
+		for _, rest := range []string{"[A", "[2;5R", "OD"} {
+			p.send("\x1b")
+			time.Sleep(delay)
+			p.send(rest)
+		}
+		p.seeBoard(played(seed42, "ij"))
+	}
+}
+
+func TestAnIdleGameNeverWakes(t *testing.T) {
+	t.Parallel()
+	p := newUser(t).play("--seed", "42").send("an").see("New game?").send("\x1b").seeNo("New game?")
+	stillAsleep := func() bool {
+		before := p.procValue("status", "\nvoluntary_ctxt_switches")
+		time.Sleep(5 * escapePatience)
+		return p.procValue("status", "\nvoluntary_ctxt_switches") == before
+	}
+	Eventually(t, stillAsleep, func() string { return "it keeps waking" })
 }

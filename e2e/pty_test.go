@@ -180,6 +180,13 @@ func (p *pty) see(text string) *pty {
 	return p
 }
 
+// seeNo waits for some text to have left the screen.
+func (p *pty) seeNo(text string) *pty {
+	p.t.Helper()
+	Eventually(p.t, func() bool { return !strings.Contains(p.text(), text) }, p.text)
+	return p
+}
+
 // awaitOutput waits for some text to have been sent, whatever came after it.
 func (p *pty) awaitOutput(text string) *pty {
 	p.t.Helper()

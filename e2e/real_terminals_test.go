@@ -83,6 +83,8 @@ func TestInTmux(t *testing.T) {
 		p.keys("F7", "NPage", "Left", "Down", "Right", "Right", "Up", "Left")
 		playing := p.seeBoard(played(seed42, "jkllij")).text()
 
+		p.keys("n").see("New game?").keys("Escape").seeExactly(playing)
+
 		p.resize(15, 5).see("Need 20x8")
 		p.resize(20, 8).see("q quit")
 		p.resize(80, 24).seeExactly(playing)
