@@ -65,6 +65,9 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 	defer t.leave()
 	t.enter()
 	run(t)
+	if t.interactive {
+		t.dropInput()
+	}
 	return t.ended
 }
 
@@ -236,6 +239,19 @@ func sizeFromEnvironment(name string) int {
 	return int(size)
 }
 
+// dropInput keeps what has already arrived from the shell. Some terminals do not mark
+// a paste, so a q in one quits, and the shell would run the rest.
+func (t *terminal) dropInput() {
+	const gap = 50 * time.Millisecond // between the pieces of a long paste
+	if len(t.unread) == 0 {
+		t.wait(0)
+	}
+	for len(t.unread) > 0 {
+		t.unread = nil
+		t.wait(gap)
+	}
+}
+
 // readByte gives zero if the terminal ends before a byte comes.
 func (t *terminal) readByte() byte {
 	for len(t.unread) == 0 {
@@ -303,15 +319,11 @@ func (t *terminal) endInput(err error) {
 }
 
 func (t *terminal) read() {
-	buffer := t.buffer[:]
-	if t.interactive {
-		buffer = buffer[:1] // what is typed after a key that quits belongs to the shell
-	}
-	n, err := unix.Read(stdin, buffer)
+	n, err := unix.Read(stdin, t.buffer[:])
 	hungUp := err == unix.EIO && t.interactive
 	switch {
 	case n > 0:
-		t.unread = buffer[:n]
+		t.unread = t.buffer[:n]
 	case err == nil || hungUp:
 		t.endInput(errQuit)
 	case err != unix.EINTR && err != unix.EAGAIN:

@@ -253,7 +253,26 @@ func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
 			j.mute.Store(true)
 			j.watch(Link{}).see("q quit")
 			time.Sleep(firstAnswerPatience)
-			j.send(way + "ls")
+			j.send(way).awaitOutput(leaveScreen).send("ls")
+			WantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
+		})
+	}
+}
+
+func TestAnUnmarkedPasteNeverReachesTheShell(t *testing.T) {
+	const block = 4096 // that the game reads at once
+	for name, paste := range map[string]string{
+		"short":                   "a quick note\rtouch ran\r",
+		"of many blocks":          "a quick note\r" + strings.Repeat("touch ran\r", 10*block),
+		"with q at a block's end": strings.Repeat("x", block-2) + "qtouch ran\r",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			j := openPTY(t, 80, 24).launchJob()
+			j.mute.Store(true) // so that no wait for an answer swallows the paste
+			j.watch(Link{}).see("q quit")
+			time.Sleep(firstAnswerPatience)
+			j.send(paste).awaitOutput(leaveScreen).send("ls")
 			WantEqual(t, "left for the shell", j.leftForTheShell(), "ls")
 		})
 	}
