@@ -94,6 +94,7 @@ func (l *loop) fitWindow() {
 	width, height := l.size()
 	l.screen.resize(width, height)
 	l.pacer.columns = width
+	l.pacer.hurry()
 	l.decoder.oneRow = height == 1
 	l.disturbed = false
 	l.stale = true

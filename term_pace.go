@@ -125,6 +125,17 @@ func (p *pacer) answered(number int, now time.Time) {
 	}
 }
 
+// hurry starts the probes' doubling again, for a player who wants the screen redrawn.
+// However often they ask, a silent link gets one frame for each firstProbeDelay.
+func (p *pacer) hurry() {
+	p.probes = 0
+	// The oldest query shows the silence, and the newest will show its end. The others
+	// go, or one of them might be taken for a later query with the same number.
+	if n := len(p.unanswered); n > unansweredIfFar {
+		p.unanswered = slices.Delete(p.unanswered, 1, n-1)
+	}
+}
+
 // deadline is when a game that is leaving stops waiting for the answers due.
 func (p *pacer) deadline() time.Time {
 	if p.blind {

@@ -100,6 +100,7 @@ func TestANonBlockingOutputGetsEverything(t *testing.T) {
 //	free, held  a frame could go, or would have to wait
 //	full, diff  the kind that it would be
 //	leave N     a game that left would wait until the time N
+//	redraw      Ctrl-L is pressed, or the window is resized
 //	suspend     the shell has had the terminal
 func runPacer(t *testing.T, p pacer, steps string) {
 	for step := range strings.SplitSeq(steps, ", ") {
@@ -123,6 +124,8 @@ func runPacer(t *testing.T, p pacer, steps string) {
 			WantEqual(t, step, p.wantsDiff(now), event == "diff")
 		case "leave":
 			WantEqual(t, step, p.deadline().UnixMilli(), int64(n))
+		case "redraw":
+			p.hurry()
 		case "suspend":
 			p.forget()
 		default:
@@ -150,6 +153,8 @@ func TestPacingRule(t *testing.T) {
 		{"a stalled link drains before more is sent", start + "300 ask 3, 2300 ask 4, 6000 answer 3, 9999 held, 9999 answer 4, 9999 free"},
 		{"an answer settles the earlier ones", start + "300 ask 3, 2300 ask 4, 2600 answer 4, 2600 free, 2600 full"},
 		{"probes start again at 2 s", start + "300 ask 3, 2300 ask 4, 2600 answer 4, 2600 ask 5, 4599 held, 4600 free"},
+		{"a redraw waits 2 s at most", start + "300 ask 3, 2300 ask 4, 6300 ask 5, 7000 redraw, 8299 held, 8300 free"},
+		{"a storm of redraws gets a frame every 2 s", start + "300 ask 3, 2300 redraw, 2300 ask 4, 2301 redraw, 2301 held, 4299 redraw, 4299 held, 4300 free"},
 		{"leaving waits 1 s from the first query", "0 ask 1, 0 leave 1000, 2000 ask 2, 2000 suspend, 2000 ask 0, 2000 leave 1000"},
 		{"leaving waits 3 s for each later answer", start + "300 ask 3, 310 ask 4, 310 leave 3310, 3000 answer 3, 3000 leave 6000"},
 		{"answers that the shell got hold nothing up", start + "300 ask 3, 700 held, 700 suspend, 700 free, 700 ask 4, 701 answer 3, 1100 held"},
@@ -175,6 +180,23 @@ func TestAStallThatUsesUpTheNumbersStillDrains(t *testing.T) {
 		p.answered(number, now)
 	}
 	WantEqual(t, "held after the last answer", p.hold(now), 0)
+}
+
+// As when the game has been detached from its terminal overnight.
+func TestARedrawEndsASilenceThatUsedUpTheNumbers(t *testing.T) {
+	p := pacer{blind: true, columns: 80}
+	now := time.UnixMilli(0)
+	p.appendQuery(nil, now)
+	p.answered(1, now)
+	for range queryNumbers + 4 {
+		now = now.Add(p.hold(now))
+		p.appendQuery(nil, now)
+	}
+	p.hurry()
+	WantEqual(t, "the wait for the redraw", p.hold(now), firstProbeDelay)
+	p.appendQuery(nil, now.Add(firstProbeDelay))
+	p.answered(p.lastNumber, now.Add(firstProbeDelay))
+	WantEqual(t, "waiting for an answer", p.waiting(), false)
 }
 
 func TestQueryNumbersStayWithinTheWindow(t *testing.T) {

@@ -132,6 +132,31 @@ func TestATerminalThatFallsSilentStillGetsTheTrueBoard(t *testing.T) {
 	p.send("kl").seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
 }
 
+// Probes come after 2 s and 6 s, and the third would come after 14 s.
+func TestARedrawCutsALongSilenceShort(t *testing.T) {
+	t.Parallel()
+	for name, redraw := range map[string]func(p *pty, n int){
+		"Ctrl-L":   func(p *pty, _ int) { p.send("\x0c") },
+		"a resize": func(p *pty, n int) { p.setSize(80, 25+n%2) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := openPTY(t, 80, 26).overLink(Link{}).loseAnswers().provoke("j")
+			time.Sleep(2 * lateness)
+			p.provoke("k").provoke("l")
+			before, start := p.fullFrames(), time.Now()
+			for n := 0; time.Since(start) < 5*firstProbeDelay/2; n++ {
+				redraw(p, n)
+				time.Sleep(20 * time.Millisecond)
+			}
+			most := 1 + int(time.Since(start)/firstProbeDelay)
+			if got := p.fullFrames() - before; got < 1 || got > most {
+				t.Errorf("a storm of redraws got %d frames, want 1 to %d", got, most)
+			}
+		})
+	}
+}
+
 // The cursor cannot go where a query would put it in a larger window.
 func TestATinyWindowsAnswersAreUnderstood(t *testing.T) {
 	for _, size := range [][2]int{{10, 5}, {80, 1}, {1, 1}} {
