@@ -65,8 +65,12 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 	defer t.leave()
 	t.enter()
 	run(t)
-	if t.interactive {
-		t.dropInput()
+	if !t.interactive {
+		return t.ended
+	}
+	t.dropInput()
+	if t.ended != errQuit && hasHungUp(stdin) {
+		return killedBy(unix.SIGHUP) // whichever call was the first to fail of it
 	}
 	return t.ended
 }
@@ -348,6 +352,9 @@ func hasInput(fd int) bool { return isReady(fd, unix.POLLIN, 0) }
 
 // hasRoom reports whether fd will take a write within the time.
 func hasRoom(fd int, timeout time.Duration) bool { return isReady(fd, unix.POLLOUT, timeout) }
+
+// hasHungUp asks for no event, as poll reports a hang-up unasked.
+func hasHungUp(fd int) bool { return isReady(fd, 0, 0) }
 
 func isReady(fd int, events int16, timeout time.Duration) bool {
 	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: events}}, pollMilliseconds(timeout))

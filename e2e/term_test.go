@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -155,18 +154,22 @@ func TestASerialLineKeepsItsFormat(t *testing.T) {
 	WantEqual(t, "stripping of the parity bit", raw.Iflag&unix.ISTRIP, unix.ISTRIP)
 }
 
-func TestHangUpEndsIt(t *testing.T) {
-	// It may first notice the end of input, a failed write, the signal or the closed output.
-	statuses := []int{0, 1, 129, 141}
+func TestAHangUpIsNoError(t *testing.T) {
+	wantNoError := func(what string, p *pty) {
+		p.master.Close()
+		if status := p.wait(); status != 0 && status != 129 {
+			t.Errorf("%s: status %d, want 0 for the end of input, or 129", what, status)
+		}
+	}
 	for _, trap := range []string{"", "trap '' HUP;"} {
 		for _, args := range []string{"", "--compat", "--trace"} {
 			script := trap + `exec "$0" ` + args
 			p := onPTY(t, newUser(t).command("sh", "-c", script, Binary())).awaitRawMode()
-			p.master.Close()
-			if status := p.wait(); !slices.Contains(statuses, status) {
-				t.Errorf("%s: status %d, want one of %v", script, status, statuses)
-			}
+			wantNoError(script, p)
 		}
+		script := trap + `exec "$0"`
+		p := onPTY(t, newUser(t, overSSH).command("sh", "-c", script, Binary()))
+		wantNoError(script+", with an answer due", p.loseAnswers().provoke("j"))
 	}
 }
 
