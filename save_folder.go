@@ -81,10 +81,17 @@ func makeState() (*folder, error) {
 	if state == "" || !errors.Is(err, unix.ENOENT) {
 		return dir, err
 	}
-	if home != "" {
-		if err := checkHome(home); err != nil {
-			return nil, fileError{home, err}
+	if home != "" { // which the game never makes
+		if err := checkParent(home); err != nil {
+			return nil, err
 		}
+	}
+	parent := path.Dir(state)
+	for errors.Is(checkParent(parent), unix.ENOENT) {
+		parent = path.Dir(parent)
+	}
+	if err := checkParent(parent); err != nil {
+		return nil, err
 	}
 	if err := os.MkdirAll(state, 0o700); err != nil {
 		return nil, fileError{state, err}
@@ -92,16 +99,16 @@ func makeState() (*folder, error) {
 	return openState()
 }
 
-// checkHome keeps the game from making a home, and root from making anything in
+// checkParent wants a folder that is there. It keeps root from making anything in
 // another user's, where it would lock them out.
-func checkHome(home string) error {
+func checkParent(parent string) error {
 	const root = 0
 	var info unix.Stat_t
-	if err := unix.Stat(home, &info); err != nil {
-		return err
+	if err := unix.Stat(parent, &info); err != nil {
+		return fileError{parent, err}
 	}
 	if unix.Geteuid() == root && info.Uid != root {
-		return errNotOurs
+		return fileError{parent, errNotOurs}
 	}
 	return nil
 }

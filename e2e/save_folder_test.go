@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -100,12 +101,19 @@ func TestAHomeOfSomeoneElsesIsUsedIfItIsWritable(t *testing.T) {
 func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
 	needRoot(t)
 	u := newUser(t)
-	playUnsaved := func() {
-		p := onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
+	playUnsaved := func(env ...string) {
+		cmd := u.command(Binary())
+		cmd.Env = slices.Concat(cmd.Env, env)
+		p := onPTY(t, cmd).see("not being saved").send("asq").wantExit(0)
 		WantText(t, p.output(), "belongs to another user")
 	}
 	Check(t, os.Chown(u.home, nobody, nobody))
 	playUnsaved()
+	link := t.TempDir() + "/link"
+	Check(t, os.Symlink(u.home, link))
+	for _, named := range []string{u.home, u.home + "/.local/state", link + "/state"} {
+		playUnsaved("HOME="+t.TempDir(), "XDG_STATE_HOME="+named)
+	}
 	files, _ := os.ReadDir(u.home)
 	WantEqual(t, "files made in the home", len(files), 0)
 
@@ -114,6 +122,9 @@ func TestRootLeavesAnotherUsersHomeAlone(t *testing.T) {
 	playUnsaved()
 	WantFile(t, file, header42+"j")
 
+	// A state folder that root already has there goes on working.
+	Check(t, os.MkdirAll(u.home+"/asked/2048", 0o700))
+	Check(t, os.Chown(u.home+"/asked", nobody, nobody))
 	u.env = append(u.env, "XDG_STATE_HOME="+u.home+"/asked")
 	u.play().send("q").wantExit(0)
 	WantText(t, ReadFile(t, u.home+"/asked/2048/original.game"), "moves")
