@@ -13,7 +13,7 @@ import (
 const (
 	cursorHome = "\x1b[H"
 	resetPen   = "\x1b[m"
-	eraseLine  = "\x1b[2K"
+	eraseRight = "\x1b[K"
 	eraseBelow = "\x1b[J"
 )
 
@@ -95,7 +95,7 @@ func (s *screen) redraw() {
 	leftEdge := -s.cursor.originX
 	s.out = append(s.out, cursorHome+resetPen...)
 	for range s.cursor.originY {
-		s.out = append(s.out, eraseLine+"\n"...)
+		s.out = append(s.out, eraseRight+"\n"...)
 	}
 	s.cursor.x, s.cursor.y = leftEdge, 0
 	s.cursor.adrift = false
@@ -129,12 +129,16 @@ func (s *screen) bandEnd(from int) (end int) {
 	return end
 }
 
+// erase works from the left edge. ESC [ 2 K would do from anywhere, but zellij and
+// Emacs get it wrong.
 func (s *screen) erase(from, to int) {
 	s.setPen(plain)
+	s.out = append(s.out, '\r')
+	s.cursor.x = -s.cursor.originX
 	blank := blankRow()
 	for y := from; y < to; y++ {
-		s.moveTo(min(s.cursor.x, s.lastColumn()), y)
-		s.out = append(s.out, eraseLine...)
+		s.moveTo(s.cursor.x, y)
+		s.out = append(s.out, eraseRight...)
 		s.shown[y] = blank
 	}
 }
@@ -149,9 +153,6 @@ func (s *screen) undercoat(from, to int) {
 		}
 	}
 }
-
-// lastColumn is where the window ends, and so where the terminal's cursor stops.
-func (s *screen) lastColumn() int { return s.windowWidth - s.cursor.originX - 1 }
 
 // paint sends what has changed in some rows.
 func (s *screen) paint(from, to int) {
@@ -221,7 +222,7 @@ func (s *screen) send(sp span) {
 	}
 	s.out = appendText(s.out, text)
 	s.cursor.x += sp.width
-	s.cursor.adrift = s.cursor.x > s.lastColumn() // terminals differ at the right edge
+	s.cursor.adrift = s.cursor.originX+s.cursor.x >= s.windowWidth // terminals differ at the edge
 }
 
 // worthErasing reports whether to erase some text of one style, and not print it.

@@ -148,8 +148,6 @@ func (e *Emulator) control(parameters, final string) {
 		e.moveTo(e.x-first, e.y)
 	case final == "X":
 		e.erase(e.y, e.x, e.x+first)
-	case final == "K" && parameters == "2":
-		e.erase(e.y, 0, e.width())
 	case final == "K" && parameters == "":
 		e.erase(e.y, e.x, e.width())
 	case final == "J" && parameters == "":
