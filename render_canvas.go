@@ -118,7 +118,7 @@ func tileStyle(tile int) style { return emptyCell + style(rank(tile)) }
 // A display is what the terminal can show.
 type display struct {
 	colors        int  // 0, 8 or 256
-	erasesInColor bool // erased cells take the current background
+	erasesInColor bool // it has ESC [ n X, and erased cells take the current background
 }
 
 // hasPanel reports whether the tiles lie on a panel. Eight colours have no grey for one.

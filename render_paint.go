@@ -228,10 +228,8 @@ func (s *screen) send(sp span) {
 // worthErasing reports whether to erase some text of one style, and not print it.
 func (s *screen) worthErasing(text []character) bool {
 	const eraseCost = 4 // bytes
-	// A terminal without colour may be too old to know the sequence.
-	canErase := s.erasesInColor || s.colors > 0 && text[0].style == plain
 	inked := func(c character) bool { return c.code != ' ' }
-	return canErase && len(text) > eraseCost && !slices.ContainsFunc(text, inked)
+	return s.erasesInColor && len(text) > eraseCost && !slices.ContainsFunc(text, inked)
 }
 
 func appendText(out []byte, text []character) []byte {

@@ -10,6 +10,7 @@ import (
 	"math/rand"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -404,7 +405,7 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	views := randomViews(1, 2000)
 	for d, budget := range map[display]int{
-		{256, true}: 290, {256, false}: 330, {8, true}: 290, {8, false}: 290, {}: 70,
+		{256, true}: 290, {256, false}: 330, {8, true}: 290, {8, false}: 300, {}: 70,
 	} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
@@ -468,4 +469,38 @@ func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
 	full := string(s.frame(view{}, false))
 	s.resize(80, 24)
 	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
+}
+
+// Each of these works wherever it is sent. Try a new one in real terminals first.
+func TestEachTerminalIsSentOnlyTheSequencesThatItHas(t *testing.T) {
+	const anywhere = "\b \n \r [?nh [?nl [A [C [H [J [K [m [n;nH [nA [nB [nC [nD [nn"
+	const colors, erasing = " [n;…m", " [nX"
+	sequence := regexp.MustCompile(`\x1b\[[^@-~]*.|[\x00-\x1f]`)
+	number := regexp.MustCompile(`\d+`)
+	for settings, list := range map[string]string{
+		"auto TERM=xterm-256color":              anywhere + colors + erasing,
+		"auto TERM=tmux-256color":               anywhere + colors + erasing,
+		"auto TERM=linux":                       anywhere + colors + erasing,
+		"auto TERM=screen-256color STY=1.a":     anywhere + colors,
+		"auto TERM=eterm-color":                 anywhere + colors,
+		"auto TERM=eterm-color COLORTERM=24bit": anywhere + colors,
+		"always TERM=vt100":                     anywhere + colors,
+		"auto TERM=vt100":                       anywhere,
+		"never TERM=xterm-256color":             anywhere,
+	} {
+		s := testScreen(chooseDisplay(strings.Fields(settings)[0], environmentOf(settings)), &english, 100, 30)
+		sent := []byte(enterScreen + positionQuery(1) + leaveScreen)
+		for i, v := range eventfulViews(1, 100) {
+			sent = append(sent, s.frame(v, i%10 > 0)...)
+		}
+		for _, found := range sequence.FindAllString(string(sent), -1) {
+			form := number.ReplaceAllString(strings.TrimPrefix(found, "\x1b"), "n")
+			if strings.HasSuffix(form, "nm") {
+				form = "[n;…m"
+			}
+			if !slices.Contains(strings.Split(list, " "), form) {
+				t.Fatalf("%s is sent %q, which is not on its list", settings, found)
+			}
+		}
+	}
 }
