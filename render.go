@@ -358,6 +358,12 @@ func drawStatus(c *canvas, v *view, y int, cramped bool) int {
 		if v.placing.place > 0 {
 			text = v.placing.into(words.overPlaced.form(cramped))
 		}
+		if v.won {
+			text = words.win + " " + text
+			if textWidth(text) > c.width { // the place can wait for the farewell
+				text = words.win + " " + words.over
+			}
+		}
 	case statusHint:
 		text = words.thinking
 		if d, known := v.hint.direction(); known && !v.thinking {

@@ -109,6 +109,7 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 	ended.score, ended.points, ended.best = 3900000, 65536, 3900001
 	ended.marks[12], ended.marks[14] = markNew, markMerged
 	placed := view{over: true, placing: placing{10, 123456}}
+	wonAtTheEnd := view{won: true, over: true, placing: placing{10, 123456}}
 	record := view{score: 20512, best: 20512, newBest: true, helped: true}
 	cases := []struct {
 		words *language
@@ -117,6 +118,8 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 	}{
 		{&english, ended, []string{"8192", "[4]", "+16", "Game over", "q quit", "3900001", "3900000 +65536", "helped"}},
 		{&english, view{}, []string{"u undo", "n new", "q quit", "? hint", "p auto", " t "}},
+		{&english, wonAtTheEnd, []string{"You win!", "Game over", "q quit"}},
+		{&chinese, wonAtTheEnd, []string{"你赢了", "游戏结束", "退出"}},
 		{&english, view{won: true}, []string{"You win!", "q quit"}},
 		{&english, view{score: 9000, helped: true, unsaved: true}, []string{"Score 9000", "helped", "not saved"}},
 		{&english, view{score: 20512, best: 20512, unsaved: true}, []string{"Best 20512", "not saved"}},
