@@ -46,9 +46,9 @@ func (s setup) dealt() bool { return s.start == board{} }
 
 const winningTile = 2048
 
-// helpMark stands among a game's keys where autoplay first moved. In the files of
+// autoplayMark stands among a game's keys where autoplay first moved. In the files of
 // release 1.0 it may also stand for a hint, and ends scoring just the same.
-const helpMark = '?'
+const autoplayMark = '?'
 
 // A game is a setup and what has been played on it.
 type game struct {
@@ -57,14 +57,14 @@ type game struct {
 	score   int
 	random  stream
 	history []step // the moves that have not been undone
-	keys    []byte // a letter for every move and undo so far, and the helpMark
+	keys    []byte // a letter for every move and undo so far, and the autoplayMark
 
 	undos        int
 	undoneEnding result // the best game over that was undone
 
-	helped   bool   // autoplay has moved; a hint is no help in this sense
-	atHelp   result // as it stood before that
-	ownMoves int    // how much of history is from before that too
+	autoplayed bool   // autoplay has moved, which a hint does not count as
+	ownResult  result // as it stood before that
+	ownMoves   int    // how much of history is from before that too
 }
 
 // A step is a move and the position before it, kept small because a game can
@@ -185,10 +185,10 @@ type result struct{ score, largest, moves, undos int }
 // counts reports whether a result is worth a place in the scores.
 func (r result) counts() bool { return r.moves > 0 && r.score > 0 }
 
-// result is the game as it stands, unless it was helped or once ended higher.
+// result is the game as it stands, unless autoplay has moved or it once ended higher.
 func (g *game) result() result {
-	if g.helped {
-		return g.atHelp
+	if g.autoplayed {
+		return g.ownResult
 	}
 	r := result{score: g.score, largest: g.board.largest(), moves: len(g.history)}
 	if g.undoneEnding.score > r.score {
@@ -198,15 +198,15 @@ func (g *game) result() result {
 	return r
 }
 
-// markHelped freezes the result: what the solver adds is not the player's.
-func (g *game) markHelped() {
-	if g.helped {
+// endScoring freezes the result: what the solver adds is not the player's.
+func (g *game) endScoring() {
+	if g.autoplayed {
 		return
 	}
-	g.atHelp = g.result()
+	g.ownResult = g.result()
 	g.ownMoves = len(g.history)
-	g.helped = true
-	g.keys = append(g.keys, helpMark)
+	g.autoplayed = true
+	g.keys = append(g.keys, autoplayMark)
 }
 
 // keysPlayed counts the moves, undone or not, and the undos.

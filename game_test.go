@@ -29,8 +29,8 @@ var onlyUp = board{4: 2, 4, 2, 4, 4, 2, 4, 2, 2, 4, 2, 4}
 func played(s setup, keys string) *game {
 	g := newGame(s)
 	for _, c := range []byte(keys) {
-		if c == helpMark {
-			g.markHelped()
+		if c == autoplayMark {
+			g.endScoring()
 		}
 		g.press(key(c))
 	}
@@ -55,11 +55,11 @@ type position struct {
 	board        board
 	score, moves int
 	random       stream
-	helped       bool
+	autoplayed   bool
 }
 
 func positionOf(g *game) position {
-	return position{g.setup, g.board, g.score, len(g.history), g.random, g.helped}
+	return position{g.setup, g.board, g.score, len(g.history), g.random, g.autoplayed}
 }
 
 func samePosition(a, b *game) bool { return positionOf(a) == positionOf(b) }
@@ -147,9 +147,9 @@ func TestOnlyTheFirst2048Wins(t *testing.T) {
 	}
 }
 
-func TestHelpFreezesTheResult(t *testing.T) {
-	helped, own := played(seed42, "jkluj?kuuulik?j"), played(seed42, "jkluj")
-	WantEqual(t, "the result", helped.result(), own.result())
+func TestAutoplayFreezesTheResult(t *testing.T) {
+	autoplayed, own := played(seed42, "jkluj?kuuulik?j"), played(seed42, "jkluj")
+	WantEqual(t, "the result", autoplayed.result(), own.result())
 }
 
 func TestMergesAreMarkedWhereTheyEndUp(t *testing.T) {

@@ -125,7 +125,7 @@ func (s *session) obey(k key) {
 		}
 	case keyAuto:
 		if !over && !wasRunning {
-			pointsCount := s.store.scoring == entersScores && !s.game.helped
+			pointsCount := s.store.scoring == entersScores && !s.game.autoplayed
 			s.askFirstIf(pointsCount, k)
 		}
 	case keyFaster:
@@ -213,9 +213,9 @@ func (s *session) takeAdvice() {
 		s.hint = advice
 		return
 	}
-	if !s.game.helped { // scoring ends before the solver's first move
+	if !s.game.autoplayed { // scoring ends before the solver's first move
 		s.store.enterScore()
-		s.game.markHelped()
+		s.game.endScoring()
 	}
 	s.moveOrUndo(advice)
 	s.lastMove = time.Now()
@@ -246,7 +246,7 @@ func (s *session) view() view {
 	v.best = max(st.ranking().best(), s.earlierBest, g.result().score)
 	v.newBest = holdsRecord(st)
 	v.placing = placingOf(st)
-	v.helped = g.helped
+	v.autoplayed = g.autoplayed
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr
 	v.won = v.won || s.winUnseen && g.winningMove() > 0

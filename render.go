@@ -15,7 +15,7 @@ type view struct {
 
 	rules               string
 	score, points, best int
-	helped, unsaved     bool
+	autoplayed, unsaved bool
 	newBest             bool // the best score is this game's, and beats all the others
 	placing             placing
 
@@ -227,19 +227,21 @@ func drawHeader(c *canvas, v *view, l layout) {
 	lower.putLeft(plain, words.score+decimal(v.score))
 	if !l.narrow() {
 		remarks := v.rules
-		if v.helped {
-			remarks = remarks + words.comma + words.helped
+		switch {
+		case v.autoplayed && v.unsaved: // which leaves no room for the rules
+			remarks = words.autoplayed.long + words.comma + words.notSaved
+		case v.autoplayed:
+			remarks = v.rules + words.comma + words.autoplayed.long
+		case v.unsaved:
+			remarks = v.rules + words.comma + words.notSaved
 		}
-		if v.unsaved {
-			remarks = remarks + words.comma + words.notSaved
-		}
+		upper.putRight(plain, remarks)
 		upper.putLeft(bold, "2048")
 		lower.putRight(bestStyle, best)
-		upper.putRight(plain, remarks)
 	} else {
 		upper.putLeft(bestStyle, best)
-		if v.helped {
-			putRemark(words.helped, &upper, &lower)
+		if v.autoplayed {
+			putRemark(words.autoplayed.short, &upper, &lower)
 		}
 		if v.unsaved {
 			putRemark(words.notSaved, &lower, &upper)

@@ -73,7 +73,7 @@ func eventfulViews(seed int64, n int) []view {
 	for i := range views {
 		v := &views[i]
 		v.won, v.over = oneIn(4), oneIn(6)
-		v.helped, v.unsaved, v.newBest = oneIn(2), oneIn(2), oneIn(2)
+		v.autoplayed, v.unsaved, v.newBest = oneIn(2), oneIn(2), oneIn(2)
 		v.speed = r.Intn(2)
 		v.asking = []key{keyNone, keyNone, keyNone, keyNew, keyAuto}[r.Intn(5)]
 		if oneIn(2) {
@@ -105,29 +105,29 @@ func fullSheet() *scoreSheet {
 func wordsOn(e *Emulator) string { return strings.Join(strings.Fields(e.Text()), " ") }
 
 func TestEverySizeShowsAllThatMatters(t *testing.T) {
-	ended := view{board: crowded, over: true, helped: true}
+	ended := view{board: crowded, over: true, autoplayed: true}
 	ended.score, ended.points, ended.best = 3900000, 65536, 3900001
 	ended.marks[12], ended.marks[14] = markNew, markMerged
 	placed := view{over: true, placing: placing{10, 123456}}
 	wonAtTheEnd := view{won: true, over: true, placing: placing{10, 123456}}
-	record := view{score: 20512, best: 20512, newBest: true, helped: true}
+	record := view{score: 20512, best: 20512, newBest: true, autoplayed: true}
 	cases := []struct {
 		words *language
 		view  view
 		want  []string
 	}{
-		{&english, ended, []string{"8192", "[4]", "+16", "Game over", "q quit", "3900001", "3900000 +65536", "helped"}},
+		{&english, ended, []string{"8192", "[4]", "+16", "Game over", "q quit", "3900001", "3900000 +65536", "auto"}},
 		{&english, view{}, []string{"u undo", "n new", "q quit", "? hint", "p auto", " t "}},
 		{&english, wonAtTheEnd, []string{"You win!", "Game over", "q quit"}},
 		{&chinese, wonAtTheEnd, []string{"你赢了", "游戏结束", "退出"}},
 		{&english, view{won: true}, []string{"You win!", "q quit"}},
-		{&english, view{score: 9000, helped: true, unsaved: true}, []string{"Score 9000", "helped", "not saved"}},
+		{&english, view{score: 9000, autoplayed: true, unsaved: true}, []string{"Score 9000", "auto", "not saved"}},
 		{&english, view{score: 20512, best: 20512, unsaved: true}, []string{"Best 20512", "not saved"}},
-		{&english, record, []string{"Score 20512", "New best 20512", "helped"}},
+		{&english, record, []string{"Score 20512", "New best 20512", "auto"}},
 		{&english, placed, []string{"Game over", "#10 ", "123456", "q quit"}},
 		{&english, view{scores: fullSheet()}, []string{"Score", "3900000", ">", "1234", "back", "q quit"}},
-		{&chinese, view{won: true, helped: true, unsaved: true}, []string{"你赢了", "已求助", "未保存", "退出"}},
-		{&chinese, record, []string{"得分 20512", "新纪录 20512", "已求助", "排行"}},
+		{&chinese, view{won: true, autoplayed: true, unsaved: true}, []string{"你赢了", "自动", "未保存", "退出"}},
+		{&chinese, record, []string{"得分 20512", "新纪录 20512", "自动", "排行"}},
 		{&chinese, placed, []string{"游戏结束", "10", "123456", "退出"}},
 		{&chinese, view{scores: fullSheet()}, []string{"3900000", ">", "1234", "返回", "退出"}},
 	}
@@ -139,6 +139,17 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 				WantText(t, shown(t, s, c.view).Text(), c.want...)
 			}
 		}
+	}
+}
+
+func TestTheHeaderSaysThatAutoplayDoesNotScore(t *testing.T) {
+	v := view{rules: "original", score: 56604, best: 2652, newBest: true, autoplayed: true}
+	unsaved := v
+	unsaved.unsaved = true
+	for _, d := range displays {
+		WantText(t, shown(t, testScreen(d, &english, 37, 22), v).Text(), "original, autoplay not scored")
+		WantText(t, shown(t, testScreen(d, &english, 37, 22), unsaved).Text(), "autoplay not scored, not saved")
+		WantText(t, shown(t, testScreen(d, &chinese, 37, 22), v).Text(), "original，自动不计分")
 	}
 }
 
@@ -425,7 +436,7 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 	const roomForQuery = 12 // which goes out in the same write
 	worst := view{
 		board: crowded, marks: [cells]mark{1: markMerged, 5: markMerged, 12: markNew},
-		rules: "standard", helped: true, unsaved: true,
+		rules: "standard", autoplayed: true, unsaved: true,
 		score: 3900000, points: 65536, best: 3900000,
 		won: true, saveErr: fileError{"standard.game", errors.New("no space left on device")},
 	}

@@ -14,7 +14,8 @@ type language struct {
 	// The header and the farewell.
 	score, best, newBest, replay string
 	largest, seed, placed        string
-	comma, helped, notSaved      string
+	comma, notSaved              string
+	autoplayed                   phrase
 
 	// The status.
 	askNew, askAuto           string
@@ -52,16 +53,16 @@ var languages = [...]*language{&english, &chinese}
 var english = language{
 	code: "en", name: "English",
 
-	score:    "Score ",
-	best:     "Best ",
-	newBest:  "New best ",
-	replay:   "Replay ",
-	largest:  "largest tile ",
-	seed:     "seed ",
-	placed:   "Place PLACE in the scores, with SCORE points",
-	comma:    ", ",
-	helped:   "helped",
-	notSaved: "not saved",
+	score:      "Score ",
+	best:       "Best ",
+	newBest:    "New best ",
+	replay:     "Replay ",
+	largest:    "largest tile ",
+	seed:       "seed ",
+	placed:     "Place PLACE in the scores, with SCORE points",
+	comma:      ", ",
+	autoplayed: phrase{"autoplay not scored", "auto"},
+	notSaved:   "not saved",
 
 	askNew:        "New game? y/n",
 	askAuto:       "Autoplay? y/n  Scoring stops here.",
@@ -106,16 +107,16 @@ var english = language{
 var chinese = language{
 	code: "zh", name: "Chinese",
 
-	score:    "得分 ",
-	best:     "最高 ",
-	newBest:  "新纪录 ",
-	replay:   "回放 ",
-	largest:  "最大方块 ",
-	seed:     "种子 ",
-	placed:   "排行榜第 PLACE 名，SCORE 分",
-	comma:    "，",
-	helped:   "已求助",
-	notSaved: "未保存",
+	score:      "得分 ",
+	best:       "最高 ",
+	newBest:    "新纪录 ",
+	replay:     "回放 ",
+	largest:    "最大方块 ",
+	seed:       "种子 ",
+	placed:     "排行榜第 PLACE 名，SCORE 分",
+	comma:      "，",
+	autoplayed: phrase{"自动不计分", "自动"},
+	notSaved:   "未保存",
 
 	askNew:        "开始新局？y/n",
 	askAuto:       "自动游戏？y/n  之后的得分不计入成绩",

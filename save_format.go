@@ -35,8 +35,8 @@ func formatGame(g *game) []byte {
 	for _, s := range g.history {
 		out = append(out, moveLetters[s.move])
 	}
-	if g.helped {
-		out = slices.Insert(out, firstMove+g.ownMoves, helpMark)
+	if g.autoplayed {
+		out = slices.Insert(out, firstMove+g.ownMoves, autoplayMark)
 	}
 	return out
 }
@@ -87,7 +87,7 @@ func loadReplay(path string) (start setup, keys []key, err error) {
 		return start, nil, errors.New(path + ":1: the file is empty, so there is no game to replay")
 	}
 	for _, letter := range g.keys {
-		if letter != helpMark {
+		if letter != autoplayMark {
 			keys = append(keys, key(letter))
 		}
 	}
@@ -162,8 +162,8 @@ func playLetter(g *game, letter rune) error {
 	}
 	switch k {
 	case ' ', '\t':
-	case helpMark:
-		g.markHelped()
+	case autoplayMark:
+		g.endScoring()
 	case keyUp, keyLeft, keyDown, keyRight, keyUndo:
 		if !g.press(k) {
 			// No game writes such a key, so the seed or an earlier move is wrong.

@@ -98,7 +98,7 @@ func TestFileCutAtEveryByte(t *testing.T) {
 	}
 }
 
-func TestRewriteKeepsHelpAndNeverRaisesTheResult(t *testing.T) {
+func TestRewriteKeepsTheMarkAndNeverRaisesTheResult(t *testing.T) {
 	r := rand.New(rand.NewSource(1))
 	for range 200 {
 		g := played(seed42, RandomKeys(r, "ijklu", 30)+"?"+RandomKeys(r, "ijkluuuu", 30))
@@ -138,7 +138,7 @@ func FuzzLoader(f *testing.F) {
 			if err != nil || !samePosition(again, g) {
 				t.Errorf("%q is another game: %v", text, err)
 			}
-			g.markHelped()
+			g.endScoring()
 		}
 	})
 }

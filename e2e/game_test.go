@@ -104,8 +104,8 @@ const wholeGame = 1000
 type savedGame struct {
 	game
 	setup        setup // without its board
-	helped       bool
-	countedScore int // up to the help
+	autoplayed   bool
+	countedScore int // up to autoplay
 }
 
 // load reads a file that the game has written, and wants it to replay.
@@ -119,9 +119,9 @@ func (u *user) load(path string) (g savedGame) {
 	header, moves, _ := strings.Cut(ReadFile(u.t, path), "moves ")
 	_, err := fmt.Sscanf(header, "2048 game 1\nrules %s\nseed %d", &g.setup.rules, &g.setup.seed)
 	Check(u.t, err)
-	ownKeys, _, helped := strings.Cut(moves, "?")
+	ownKeys, _, autoplayed := strings.Cut(moves, "?")
 	ownLines := strings.SplitAfter(replay.stdout, "\n")[:1+len(ownKeys)]
-	g.helped, g.countedScore = helped, readTrace(strings.Join(ownLines, "")).score
+	g.autoplayed, g.countedScore = autoplayed, readTrace(strings.Join(ownLines, "")).score
 	return g
 }
 

@@ -26,7 +26,7 @@ func TestAutoplayPlaysAWholeGame(t *testing.T) {
 	p := u.play("--seed", "1", "--effort", "1", "--diff", "--rules", "even", "--save", "game")
 	p.send("p++++").see("Game over")
 	g := u.load(u.home + "/game")
-	WantEqual(t, "the saved game is over and helped", g.isOver() && g.helped, true)
+	WantEqual(t, "the saved game is over and autoplayed", g.isOver() && g.autoplayed, true)
 }
 
 func TestKeysAreAnsweredDuringASearch(t *testing.T) {

@@ -86,7 +86,7 @@ func faultyRuns() []faultyRun {
 	return []faultyRun{
 		{name: "resume and n", game: header42 + "j", keys: "jkinyjk", check: wantAllThatWasDrawn},
 		{name: "game over", game: nearlyOver.header(), keys: "l"},
-		{name: "autoplay", game: header42, keys: "jpy", until: "helped"},
+		{name: "autoplay", game: header42, keys: "jpy", until: "autoplay not scored"},
 		{name: "quit", game: header42, keys: "j"},
 	}
 }
