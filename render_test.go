@@ -467,7 +467,8 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 	for _, words := range languages {
 		for _, diff := range []bool{false, true} {
 			s := testScreen(displays[0], words, 80, 24)
-			allocations := testing.AllocsPerRun(1, func() {
+			// The mean of a few runs rounds down what the runtime allocates meanwhile.
+			allocations := testing.AllocsPerRun(4, func() {
 				for _, v := range views {
 					s.frame(v, diff)
 				}
