@@ -81,8 +81,8 @@ Each rule set has its own saved game, which resumes. A game from --seed,
 --board or --save does not enter the scores, and is kept only with --save.
 
 Keys: arrows, wasd or ijkl move; u undo; n new game; t scores; q quit;
-? hint; p autoplay, + faster, - slower. Points made after autoplay do not enter
-the scores; hints and undo cost nothing. More in: man 6 2048
+? hint; p autoplay, + faster, - slower; Esc cancels. Points made after autoplay
+do not enter the scores; hints and undo cost nothing. More in: man 6 2048
 `
 }
 

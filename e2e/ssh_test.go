@@ -24,6 +24,8 @@ func TestOverOpenSSH(t *testing.T) {
 	s.plant("")
 	first := login().send("\x1b[Dsd").seeBoard(played(seed42, "jkl"))
 	WantText(t, first.output(), askPosition)
+	first.send("n").see("New game?").send("\x1b").seeNo("New game?")
+	first.send("yt").see("goes back").send("\x1b").seeBoard(played(seed42, "jkl"))
 	first.cmd.Process.Kill()
 	second := login().seeBoard(played(seed42, "jkl")).send("w").seeBoard(played(seed42, "jkli"))
 
@@ -33,6 +35,9 @@ func TestOverOpenSSH(t *testing.T) {
 	second.cmd.Process.Signal(syscall.SIGCONT)
 	WantText(t, second.send("a").wantExit(1).output(), "taken over")
 	WantFile(t, s.state("original.game"), header42+"jkliu")
+
+	autoplaying := login().send("py++++").see("speed 8")
+	autoplaying.send("\x1b").seeNo("speed").send("q").wantExit(0)
 
 	noTerminal := pipeThrough(t, s.login("guest1", "-T", Binary()), "aq")
 	WantEqual(t, "status without -t", noTerminal.status, 0)
