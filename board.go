@@ -1,4 +1,5 @@
-// The board and its one operation, a move: slide, merge, slide.
+// The board and its one operation, a move: slide, merge, slide. Here, in game.go and
+// in compat.go, a comment that says "In C" names the counterpart in the C program.
 
 package main
 
@@ -13,6 +14,7 @@ const (
 )
 
 // A board holds tile values row by row. Zero is an empty cell.
+// In C: arr.
 type board [cells]int
 
 type direction uint8
@@ -40,6 +42,8 @@ var lines = [directions][side][side]uint8{
 
 // move makes the original's three passes. It returns the sum of the merged
 // tiles and whether anything changed.
+// In C: move_up_pre, move_down_pre, move_left_pre and move_right_pre, for which
+// is_move and is_merge say whether anything changed.
 func (b *board) move(d direction) (points int, changed bool) {
 	before := *b
 	b.slide(d)
@@ -49,6 +53,7 @@ func (b *board) move(d direction) (points int, changed bool) {
 }
 
 // slide packs the tiles of each line against the wall.
+// In C: move_up, move_down, move_left and move_right, with move_go.
 func (b *board) slide(d direction) {
 	for _, line := range &lines[d] {
 		free := 0
@@ -65,6 +70,7 @@ func (b *board) slide(d direction) {
 
 // merge joins equal neighbours, those nearest the wall first. The gap that a
 // merge leaves is what keeps a tile from merging twice.
+// In C: merge, and the loops that call it.
 func (b *board) merge(d direction) (points int) {
 	for _, line := range &lines[d] {
 		for i := range side - 1 {
@@ -87,6 +93,7 @@ func (b *board) canMove(d direction) bool {
 }
 
 // dead reports whether the board has no gap and no equal neighbours.
+// In C: is_dead.
 func (b *board) dead() bool {
 	for cell, tile := range b {
 		equalsLeft := cell%side > 0 && tile == b[cell-1]
@@ -98,6 +105,8 @@ func (b *board) dead() bool {
 	return true
 }
 
+// largest is the board's largest tile.
+// In C: the loop of max_num.
 func (b *board) largest() int { return slices.Max(b[:]) }
 
 func (b *board) sum() (total int) {

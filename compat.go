@@ -30,6 +30,7 @@ type console interface {
 
 // compat is the C program's loop. As there, the score, the largest tile and
 // the random stream carry over from one game to the next.
+// In C: main, with the win prompt of max_num and the game over of print_game.
 func compat(c console, seed uint32) {
 	g := newGame(setup{rules: ruleSets[0], seed: seed})
 	largest := 0
@@ -64,6 +65,8 @@ func readDirection(c console) (d direction, ok bool) {
 	return d, ok
 }
 
+// appendCompatFrame appends the keys, the scores and the board.
+// In C: print_game.
 func appendCompatFrame(out []byte, g *game, largest int) []byte {
 	const tileWidth = 8
 	out = append(out, compatKeys...)

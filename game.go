@@ -54,7 +54,7 @@ const autoplayMark = '?'
 type game struct {
 	setup
 	board   board
-	score   int
+	score   int // in C: total
 	random  stream
 	history []step // the moves that have not been undone
 	keys    []byte // a letter for every move and undo so far, and the autoplayMark
@@ -110,6 +110,7 @@ func (g *game) reset(s setup) {
 }
 
 // deal clears the board and places the starting tiles.
+// In C: init.
 func (g *game) deal() {
 	g.board = board{}
 	g.history, g.keys = g.history[:0], g.keys[:0]
@@ -120,6 +121,7 @@ func (g *game) deal() {
 
 // addTile draws as the original does. A change here would change every seed's
 // game, and so every saved one.
+// In C: rand_num.
 func (g *game) addTile() {
 	cell := g.random.next() % cells
 	for g.board[cell] != 0 {
@@ -132,6 +134,7 @@ func (g *game) addTile() {
 }
 
 // move plays d, and reports whether that changed the board.
+// In C: a case of main's switch, which calls move_up_pre or a sibling, and rand_num.
 func (g *game) move(d direction) bool {
 	before := step{move: d, score: int32(g.score), draws: int32(g.random.draws)}
 	for cell, tile := range &g.board {

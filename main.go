@@ -5,6 +5,7 @@
 // game is its rules, its seed and its keys, so a save, a replay and a trace are all
 // that one thing (save_format.go).
 //
+// The C program's counterpart is board.go, game.go and compat.go.
 // docs/development.md has a map of the files. The man page, 2048.6, is the
 // reference for options and keys.
 package main

@@ -102,6 +102,7 @@ const (
 )
 
 // enter saves the terminal's settings, and takes control of it.
+// In C: disable_terminal_return.
 func (t *terminal) enter() {
 	if t.interactive {
 		awaitForeground() // any sooner, the settings would be those of the shell's prompt
@@ -172,6 +173,7 @@ func (t *terminal) leave() {
 }
 
 // restore ignores errors: they mean that the terminal is gone.
+// In C: restore_terminal_settings.
 func (t *terminal) restore(canWrite bool) {
 	saved := t.saved.Load()
 	if saved == nil {
