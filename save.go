@@ -255,9 +255,11 @@ func takeOver(dir *folder, name, text string) (*gameFile, error) {
 	if err := f.open(); err != nil && !errors.Is(err, unix.ENOENT) {
 		return nil, err
 	}
-	// Appending would change a file under its other names too.
+	// Appending would change a file under its other names too, so play goes on in a
+	// copy. A hard link that is made later does get the later moves.
 	hasOneName := f.lastSeen.Nlink == 1
-	// A process that stalled may still append, or may just have done so.
+	// A process that stalled may still append, or may just have done so. With a
+	// copy in its place, it can write only to the old file.
 	contested := dir.jammed || f.lastSeen.Size != int64(len(text))
 	f.mustReplace = !hasOneName || contested
 	if hasOneName {

@@ -198,6 +198,7 @@ func readText(fd int, openErr error) (string, error) {
 }
 
 // temporaryName is the one name under which a file's new contents are written.
+// So the next start can remove what a kill has left.
 func temporaryName(name string) string {
 	// A long name may leave no room for more, so its hash stands in for it.
 	const longestName = 64

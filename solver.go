@@ -29,8 +29,9 @@ const (
 	reachGrowth = 5
 )
 
-// A solver chooses moves by expectimax. It uses integers only and forgets each
-// search before the next, so a board gets the same move on any machine.
+// A solver chooses moves by expectimax: the best of the player's moves, and the mean
+// over the tiles that may appear. It uses integers only and forgets each search before
+// the next, so a board gets the same move on any machine.
 type solver struct {
 	*tables
 	effort int
@@ -190,7 +191,8 @@ func (s *solver) expected(p packed, reach uint64) int32 {
 	return value
 }
 
-// value is the worth of a board to the player whose move it is.
+// value is the worth of a board to the player whose move it is. It skips a move that
+// looks far worse than one that it has searched.
 func (s *solver) value(p packed, reach uint64) int32 {
 	s.visited++
 	var after [directions]packed
@@ -226,6 +228,7 @@ const topRank = 15
 // pack keeps 32768 and above within four bits, with room to merge. It skips the
 // highest of the ranks that are missing from the board, so tiles that differ still
 // differ. For example, 65536 beside small tiles is packed as if it were 16384.
+// Two tiles can then look one merge closer than they are.
 func pack(b *board) (p packed) {
 	// A bit for each rank that is not skipped. New tiles need 0 to 2 as they are.
 	kept := uint32(0b111)

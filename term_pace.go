@@ -11,6 +11,11 @@ import (
 // before it pushes back, so only the terminal can tell what has arrived. The
 // pacer has no clock and writes nothing: its caller does both.
 //
+// Each frame ends with a query. While the answers are prompt, full frames go out, a
+// few ahead of them. Once one is late, each frame waits for the last one's answer, and
+// from then on holds only what has changed. Queries have numbers, so an answer tells
+// how far the screen has got even if an earlier one was lost.
+//
 // Silence may be a stalled link or a lost answer. So now and then one frame goes
 // out in spite of it, as a probe, and each probe doubles the wait for the next.
 type pacer struct {
