@@ -89,6 +89,23 @@ func (c contender) measure(b *testing.B) (meanBytes int, median time.Duration, p
 	return total / moves, times[moves/2], p.procValue("status", "VmHWM")
 }
 
+// BenchmarkTableOfTheSolver measures a guest who uses the solver, over a quick link.
+func BenchmarkTableOfTheSolver(b *testing.B) {
+	const playFor = 10 * time.Second
+	release := makeBuild(b, runtime.GOARCH)
+	fmt.Println("\n| Effort | Memory after a hint | In autoplay | Share of a core |\n|---|---|---|---|")
+	for _, effort := range []string{"6", "3"} {
+		cmd := newUser(b, overSSH).command(release, "--seed", "42", "--effort", effort)
+		p := openPTY(b, 80, 24).launch(cmd).watch(Link{RoundTrip: 20 * time.Millisecond})
+		afterHint := p.see("q quit").send("?").see("Hint: ").procValue("status", "VmHWM")
+		p.send("p++++").typeEvery(playFor, "p")
+		inAutoplay := p.procValue("status", "VmHWM")
+		p.send("q").wantExit(0)
+		used := cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+		fmt.Printf("| %s | %d KiB | %d KiB | %d%% |\n", effort, afterHint, inAutoplay, 100*used/playFor)
+	}
+}
+
 // exchange sends keys and reads until the program has been quiet for a while.
 // It returns the output, and how long the last byte of it took.
 func (p *pty) exchange(keys string, quiet time.Duration) (output string, took time.Duration) {
