@@ -89,14 +89,14 @@ func (c contender) measure(b *testing.B) (meanBytes int, median time.Duration, p
 	return total / moves, times[moves/2], p.procValue("status", "VmHWM")
 }
 
-// BenchmarkTableOfTheSolver measures a guest who uses the solver, over a quick link.
+// BenchmarkTableOfTheSolver measures a guest who uses the solver, over a local network.
 func BenchmarkTableOfTheSolver(b *testing.B) {
 	const playFor = 10 * time.Second
 	release := makeBuild(b, runtime.GOARCH)
 	fmt.Println("\n| Effort | Memory after a hint | In autoplay | Share of a core |\n|---|---|---|---|")
 	for _, effort := range []string{"6", "3"} {
 		cmd := newUser(b, overSSH).command(release, "--seed", "42", "--effort", effort)
-		p := openPTY(b, 80, 24).launch(cmd).watch(Link{RoundTrip: 20 * time.Millisecond})
+		p := openPTY(b, 80, 24).launch(cmd).watch(Link{RoundTrip: 5 * time.Millisecond})
 		afterHint := p.see("q quit").send("?").see("Hint: ").procValue("status", "VmHWM")
 		p.send("p++++").typeEvery(playFor, "p")
 		inAutoplay := p.procValue("status", "VmHWM")
