@@ -46,7 +46,7 @@ test:
 lint:
 	@test -z "$$(gofmt -l .)" || { gofmt -d .; exit 1; }
 	set -e; for os in linux darwin freebsd; do \
-		GOOS=$$os $(GO) vet .; \
+		GOOS=$$os $(GO) vet ./...; \
 		GOOS=$$os $(GO) build -o /dev/null .; \
 	done
 	$(GO) run $(STATICCHECK) ./...
@@ -70,7 +70,7 @@ compare:
 
 bench:
 	@$(if $(ORIGINAL),$(NEED_C_SOURCE))
-	$(GO) test -run '^$$' -bench 'Table|Link' -benchtime 1x $(WITH_ORIGINAL)
+	$(GO) test ./e2e -run '^$$' -bench 'Table|Link' -benchtime 1x $(WITH_ORIGINAL)
 
 # Go may not be on the PATH, as under sudo, so grep reads the binary's build settings.
 setting = $$(LC_ALL=C grep -a '^build.$(1)=' $(PROGRAM) | sed -n '1s/.*=//p')

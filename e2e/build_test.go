@@ -144,6 +144,6 @@ func TestMakeFindsTheCSourceOrSaysThatItIsMissing(t *testing.T) {
 		WantEqual(t, "status", missing.status, 2)
 
 		source := WriteFile(t, u.home+"/2048.c", "")
-		WantText(t, u.make(target, "ORIGINAL=~/2048.c", "GO=echo").stdout, "-original "+source)
+		WantText(t, u.make(target, "ORIGINAL=~/2048.c", "GO=echo", "COMPARE=echo").stdout, "-original "+source)
 	}
 }

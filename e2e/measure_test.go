@@ -26,7 +26,7 @@ import (
 	. "2048/internal/testkit"
 )
 
-var originalSource = flag.String("original", "", "the C source, by its whole path, to measure too")
+var originalSource = flag.String("original", "", "the C source, to measure too")
 
 // A contender is a row of the table in docs/performance.md.
 type contender struct {
@@ -46,7 +46,9 @@ func contenders(b *testing.B) []contender {
 	}
 	if *originalSource != "" {
 		program := filepath.Join(b.TempDir(), "c2048")
-		cc := exec.Command(Need(b, cmp.Or(os.Getenv("CC"), "cc")), "-w", "-O2", "-static", "-o", program, *originalSource)
+		compiler := Need(b, cmp.Or(os.Getenv("CC"), "cc"))
+		cc := exec.Command(compiler, "-w", "-O2", "-static", "-o", program, *originalSource)
+		cc.Dir = Root // where make was given the path
 		if out, err := cc.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %v\n%s", cc, err, out)
 		}
