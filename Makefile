@@ -34,13 +34,15 @@ OLD_GC = GOEXPERIMENT=nogreenteagc
 SMALL_GC = $(shell $(OLD_GC) $(GO) list runtime >/dev/null 2>&1 && echo $(OLD_GC))
 RELEASE = -ldflags='-s -w -buildid= $(FUNCALIGN)'
 
-.PHONY: build test lint size compare bench install uninstall dist clean
+.PHONY: all build test check lint size compare bench install uninstall dist clean
+
+all: build
 
 # `make build` always builds, as make cannot tell that GOARCH has changed.
 build $(PROGRAM): $(SOURCES)
 	$(BUILD) $(RELEASE) -o $(PROGRAM) .
 
-test:
+test check:
 	$(GO) test ./...
 
 lint:

@@ -147,3 +147,11 @@ func TestMakeFindsTheCSourceOrSaysThatItIsMissing(t *testing.T) {
 		WantText(t, u.make(target, "ORIGINAL=~/2048.c", "GO=echo", "COMPARE=echo").stdout, "-original "+source)
 	}
 }
+
+func TestMakeHasTheTargetsThatPackagersExpect(t *testing.T) {
+	u := newUser(t)
+	WriteFile(t, u.home+"/go.mod", "")
+	WriteFile(t, u.home+"/go.sum", "")
+	WantText(t, u.make("all", "GO=echo").stdout, "build -trimpath")
+	WantText(t, u.make("check", "GO=echo").stdout, "test ./...")
+}
