@@ -46,8 +46,9 @@ func contenders(b *testing.B) []contender {
 	}
 	if *originalSource != "" {
 		program := filepath.Join(b.TempDir(), "c2048")
-		compiler := Need(b, cmp.Or(os.Getenv("CC"), "cc"))
-		cc := exec.Command(compiler, "-w", "-O2", "-static", "-o", program, *originalSource)
+		compiler := strings.Fields(cmp.Or(os.Getenv("CC"), "cc"))
+		cc := exec.Command(compiler[0], compiler[1:]...)
+		cc.Args = append(cc.Args, "-w", "-O2", "-static", "-o", program, *originalSource)
 		cc.Dir = Root // where make was given the path
 		if out, err := cc.CombinedOutput(); err != nil {
 			b.Fatalf("%v: %v\n%s", cc, err, out)
