@@ -22,7 +22,13 @@ import (
 	. "2048/internal/testkit"
 )
 
-var cross = flag.Bool("cross", false, "test the builds for other processors too")
+var releases = flag.Bool("releases", false, "test the release builds too")
+
+func needReleases(t *testing.T) {
+	if !*releases {
+		t.Skip("each release build compiles Go's own library anew; give -releases")
+	}
+}
 
 func TestPlaysInAnEmptyChroot(t *testing.T) {
 	if os.Geteuid() != 0 {
@@ -40,8 +46,9 @@ func TestPlaysInAnEmptyChroot(t *testing.T) {
 
 // A build can work on pipes and still crash on a terminal, where it takes signals.
 func TestTheReleaseBuildPlaysOnATerminal(t *testing.T) {
+	needReleases(t)
 	arches := []string{runtime.GOARCH}
-	if *cross && runtime.GOARCH == "amd64" {
+	if runtime.GOARCH == "amd64" {
 		arches = append(arches, "386")
 	}
 	for _, arch := range arches {
@@ -58,9 +65,7 @@ func TestTheReleaseBuildPlaysOnATerminal(t *testing.T) {
 }
 
 func TestOtherProcessorsPlayTheSameGame(t *testing.T) {
-	if !*cross {
-		t.Skip("each build takes long; give -cross")
-	}
+	needReleases(t)
 	keys := RandomKeys(rand.New(rand.NewSource(1)), "ijklijklu", 2000)
 	for _, arch := range []string{"arm64", "386", "arm", "riscv64"} {
 		t.Run(arch, func(t *testing.T) {
