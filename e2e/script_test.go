@@ -1,6 +1,23 @@
 //go:build linux
 
-// The script tests, which pin most of what a user sees.
+// The script tests, which pin most of what a user sees. A case starts with "== " and a
+// name. Each command is followed by its output, on lines that start with "|", where …
+// stands for any text within a line. Words in double quotes are Go strings, and state/
+// is the state folder.
+//
+//	pipe KEYS ARGS...    runs the game on pipes; prints its output, errors and any status
+//	start 80x24 ARGS...  starts it on a terminal of that size
+//	type KEYS            types keys
+//	see TEXT...          waits for each text to be on the screen
+//	screen               prints the whole screen
+//	end KEYS             types keys, waits for the exit, and prints what is left for the shell
+//	env NAME=VALUE...    adds to the environment
+//	write FILE LINE...   makes a file
+//	copy SAMPLE FILE     makes it from a sample in the top folder's testdata/
+//	chmod MODE FILE      changes its mode
+//	remove FILE          removes it
+//	show FILE            prints it
+//	files                lists all files, with their modes
 
 package e2e
 
@@ -21,7 +38,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite what testdata/scripts expects, where it is wrong")
 
-// TestScripts runs the cases in testdata/scripts. docs/development.md gives their format.
+// TestScripts runs the cases in testdata/scripts.
 func TestScripts(t *testing.T) {
 	files, err := filepath.Glob("testdata/scripts/*.txt")
 	Check(t, err)
