@@ -32,6 +32,7 @@ FUNCALIGN = $(shell $(GO) tool link 2>&1 | grep -q funcalign && echo -funcalign=
 # The game makes next to no garbage, and the older collector is 41 kB smaller.
 OLD_GC = GOEXPERIMENT=nogreenteagc
 SMALL_GC = $(shell $(OLD_GC) $(GO) list runtime >/dev/null 2>&1 && echo $(OLD_GC))
+# Do not turn off inlining to save more: without it, the Go runtime crashes on 386.
 RELEASE = -ldflags='-s -w -buildid= $(FUNCALIGN)'
 
 .PHONY: all build test check lint size compare bench install uninstall dist clean
