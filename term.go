@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -65,12 +66,8 @@ func withTerminal(use terminalUse, run func(*terminal)) error {
 	defer t.leave()
 	t.enter()
 	run(t)
-	if !t.interactive {
-		return t.ended
-	}
-	t.dropInput()
-	if t.ended != errQuit && hasHungUp(stdin) {
-		return killedBy(unix.SIGHUP) // whichever call was the first to fail of it
+	if t.ended != errQuit && t.interactive && hasHungUp(stdin) {
+		return killedBy(unix.SIGHUP) // though a failed write may have been the first sign
 	}
 	return t.ended
 }
@@ -167,9 +164,30 @@ func (t *terminal) restartOutput() {
 	}
 }
 
+// leave hands the terminal back to the shell, for good or for a suspend.
 func (t *terminal) leave() {
+	if t.interactive {
+		t.dropInput()
+	}
 	t.restore(true)
 	signal.Stop(t.signals.caught) // so that kill works on a suspended game
+}
+
+// dropInput discards what has already arrived, so that the shell does not get it. Some
+// terminals do not mark a paste, so a q in one quits, and the shell would run the rest.
+// Ctrl-C is the way out of input that never ends.
+func (t *terminal) dropInput() {
+	const gap = 50 * time.Millisecond // between the pieces of a long paste
+	if len(t.unread) == 0 && hasInput(stdin) {
+		t.read()
+	}
+	for len(t.unread) > 0 && !slices.Contains(t.unread, byte(ctrlC)) {
+		t.unread = nil
+		if isReady(stdin, unix.POLLIN, gap) {
+			t.read()
+		}
+	}
+	t.unread = nil
 }
 
 // restore ignores errors: they mean that the terminal is gone.
@@ -243,19 +261,6 @@ func (t *terminal) size() (width, height int) {
 func sizeFromEnvironment(name string) int {
 	size, _ := parseNumber(os.Getenv(name), 1, math.MaxUint16)
 	return int(size)
-}
-
-// dropInput keeps what has already arrived from the shell. Some terminals do not mark
-// a paste, so a q in one quits, and the shell would run the rest.
-func (t *terminal) dropInput() {
-	const gap = 50 * time.Millisecond // between the pieces of a long paste
-	if len(t.unread) == 0 {
-		t.wait(0)
-	}
-	for len(t.unread) > 0 {
-		t.unread = nil
-		t.wait(gap)
-	}
 }
 
 // readByte gives zero if the terminal ends before a byte comes.

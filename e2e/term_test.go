@@ -75,7 +75,13 @@ func TestClosedOutputEndsIt(t *testing.T) {
 }
 
 func TestCtrlZWithNoShellPlaysOn(t *testing.T) {
-	newUser(t).play("--seed", "42").send("\x1aa").see("Score 4").send("q").wantExit(0)
+	p := newUser(t).play("--seed", "42").send("\x1a").awaitOutput(leaveScreen + enterScreen)
+	p.send("a").see("Score 4").send("q").wantExit(0)
+}
+
+func TestTextThatComesWithCtrlZIsNotPlayed(t *testing.T) {
+	p := newUser(t).play("--seed", "42").send("\x1als\n").awaitOutput(leaveScreen + enterScreen)
+	p.send("a").seeBoard(played(seed42, "j"))
 }
 
 func TestAKioskHasNoSignalKeys(t *testing.T) {
