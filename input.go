@@ -127,9 +127,6 @@ func (d *decoder) feed(c byte) key {
 // justEscaped reports whether the last byte was an ESC that may be the Esc key.
 func (d *decoder) justEscaped() bool { return d.state == afterEscape && !d.pasting }
 
-// followsEscape reports whether ESC and c start a sequence, or end a reply.
-func followsEscape(c byte) bool { return strings.IndexByte(`[O]P\`, c) >= 0 }
-
 func (d *decoder) enter(state decoderState) {
 	d.state = state
 	d.collected = d.collected[:0]
@@ -183,6 +180,10 @@ func (d *decoder) decodeText(c byte) key {
 	d.enter(inText)
 	return keyFor(r, d.vi)
 }
+
+// followsEscape reports whether ESC and c belong together. These are the bytes that
+// decodeAfterEscape has cases for.
+func followsEscape(c byte) bool { return strings.IndexByte(`[O]P\`, c) >= 0 }
 
 func (d *decoder) decodeAfterEscape(c byte) key {
 	switch c {

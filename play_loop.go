@@ -68,8 +68,6 @@ func (l *loop) turn() {
 	switch {
 	case len(l.unread) > 0:
 		l.takeByte()
-	case l.escaped:
-		l.awaitSequence()
 	case l.disturbed:
 		l.fitWindow()
 	case l.stale && l.fullScreen && hasInput(stdin): // one frame will do for all of it
@@ -81,6 +79,8 @@ func (l *loop) turn() {
 	case l.stale:
 		l.send(l.frame(now), now)
 		l.wait(0) // so that keys are heard at any speed
+	case l.escaped:
+		l.awaitSequence()
 	case untilTick > 0:
 		l.wait(untilTick)
 	default:
@@ -119,7 +119,8 @@ func (l *loop) send(frame []byte, now time.Time) {
 // ask sends a query by itself.
 func (l *loop) ask() { l.send(nil, time.Now()) }
 
-// takeByte passes a byte to the decoder. Esc is no key in a pipe, which has no clock.
+// takeByte passes a byte to the decoder. An ESC that starts no sequence was the Esc key,
+// which is pressed first. In a pipe, which has no clock, Esc is no key.
 func (l *loop) takeByte() {
 	c := l.readByte()
 	if l.escaped && !followsEscape(c) {
@@ -130,7 +131,8 @@ func (l *loop) takeByte() {
 }
 
 // awaitSequence takes an ESC that stays alone for the Esc key. The decoder is not told,
-// so the rest of a sequence is still understood, however late it comes.
+// so the rest of a sequence is still understood, however late it comes. The price is that
+// a capital O or P is lost if it is the next key.
 func (l *loop) awaitSequence() {
 	const patience = 100 * time.Millisecond
 	if isReady(stdin, unix.POLLIN, patience) {

@@ -108,6 +108,12 @@ func TestEscCancelsAndDoesNothingElse(t *testing.T) {
 	}
 }
 
+func TestEscCancelsWhileItIsHeldDown(t *testing.T) {
+	p := newUser(t).play("--seed", "42").send("an").see("New game?")
+	goneAfterARepeat := func() bool { return !strings.Contains(p.send("\x1b").text(), "New game?") }
+	Eventually(t, goneAfterARepeat, p.text)
+}
+
 func TestInAPipeEscIsNoKey(t *testing.T) {
 	frames := func(keys string) string { return newUser(t).pipe(keys, "--seed", "42").stdout }
 	WantEqual(t, "the frames", frames("an\x1bs\x1b"), frames("ans"))
