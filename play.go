@@ -26,8 +26,6 @@ type session struct {
 	scores   *scoreSheet // while they are on the screen
 
 	earlierBest int // of the games that n has replaced, which may not be in the scores
-
-	winUnseen bool // no frame has shown the win yet
 }
 
 // playGame runs the store's game, and then says whatever is left to say.
@@ -249,7 +247,6 @@ func (s *session) view() view {
 	v.autoplayed = g.autoplayed
 	v.unsaved = s.onTerminal && (st.file == nil || st.saveErr != nil)
 	v.saveErr = st.saveErr
-	v.won = v.won || s.winUnseen && g.winningMove() > 0
 	v.asking = s.asking
 	v.thinking = s.thinking
 	v.hint = s.hint

@@ -12,7 +12,10 @@ type playback struct {
 	running  bool
 	speed    int
 	lastMove time.Time // of the automatic ones
-	winDelay int       // moves from the win to the first frame that showed it
+
+	// A game may skip frames, and so show its win late.
+	winUnseen bool
+	winDelay  int // moves from the win to the first frame that showed it
 }
 
 const (
@@ -62,7 +65,8 @@ func (p *playback) view() view {
 // winIsNews reports whether the game has been won, and has not gone far since that was shown.
 func (p *playback) winIsNews() bool {
 	won := p.game.winningMove()
-	return won > 0 && len(p.game.history) <= won+p.winDelay+winLife
+	recent := len(p.game.history) <= won+p.winDelay+winLife
+	return won > 0 && (p.winUnseen || recent)
 }
 
 // A replay shows the keys of a game file, forward and back.
