@@ -425,7 +425,7 @@ func sheetRow(place string, fields []string) []string {
 
 // drawScores fills the rows under the header, and keeps the last for the way back.
 func drawScores(c *canvas, sheet *scoreSheet, l layout) {
-	blankRows := l.border // a window with room for the one has room for the other
+	blankRows := l.border // where a border fits, so does a blank row
 	y := headerRows + blankRows
 	if len(sheet.rows) == 0 {
 		y = c.paragraph(y, plain, sheet.excuse)

@@ -81,12 +81,12 @@ func makeState() (*folder, error) {
 	if state == "" || !errors.Is(err, unix.ENOENT) {
 		return dir, err
 	}
-	if home != "" { // which the game never makes
+	if home != "" { // it has to be there, as the game never makes a home
 		if err := checkParent(home); err != nil {
 			return nil, err
 		}
 	}
-	parent := path.Dir(state)
+	parent := path.Dir(state) // or the nearest folder above it that exists
 	for errors.Is(checkParent(parent), unix.ENOENT) {
 		parent = path.Dir(parent)
 	}

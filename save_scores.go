@@ -164,15 +164,17 @@ type records struct {
 	scoresDue []entry
 
 	// A game that may beat the one in the best file. Its score is zero if there is none.
-	dueText  []byte
-	dueScore int
+	bestDueText  []byte
+	bestDueScore int
 
 	// The best file as last seen, which saves replaying it at each entry.
 	bestFile  unix.Stat_t
 	bestScore int
 
+	// What the player has to hear of any of the state folder's files. Each save of
+	// the store starts the list afresh.
+	troubles []string
 	words    *language
-	troubles []string // what the player has to hear of the latest save
 }
 
 // enter takes a game's entry, and the text of its file.
@@ -182,8 +184,8 @@ func (r *records) enter(e entry, text []byte) {
 	}
 	r.scores.add(e)
 	r.scoresDue = append(r.scoresDue, e)
-	if e.score > r.dueScore {
-		r.dueText, r.dueScore = text, e.score
+	if e.score > r.bestDueScore {
+		r.bestDueText, r.bestDueScore = text, e.score
 	}
 }
 
@@ -205,7 +207,7 @@ func (r *records) write(dir *folder, of rules) {
 	if len(r.scoresDue) > 0 {
 		scoresErr = r.writeScores(dir)
 	}
-	if r.dueScore > 0 {
+	if r.bestDueScore > 0 {
 		bestErr = r.offerBest(dir, of)
 	}
 	if scoresErr != nil { // a full disk fails both, and one message will do
@@ -246,14 +248,14 @@ func (r *records) offerBest(dir *folder, of rules) error {
 			r.bestScore = kept.result().score
 		}
 	}
-	if r.dueScore > r.bestScore {
-		if err := dir.replace(name, r.dueText, name); err != nil {
+	if r.bestDueScore > r.bestScore {
+		if err := dir.replace(name, r.bestDueText, name); err != nil {
 			return err
 		}
-		r.bestScore = r.dueScore
+		r.bestScore = r.bestDueScore
 	}
 	r.bestFile, _ = dir.stat(name) // if this fails, the file is read again next time
-	r.dueText, r.dueScore = nil, 0
+	r.bestDueText, r.bestDueScore = nil, 0
 	return nil
 }
 

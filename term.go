@@ -82,8 +82,6 @@ func (t *terminal) end(err error) {
 	t.restartOutput() // or a Ctrl-S would hold up the way out
 }
 
-func (t *terminal) isOpen() bool { return t.ended == nil }
-
 func (t *terminal) write(data []byte) { t.end(output(data)) }
 
 const (
@@ -276,7 +274,10 @@ func (t *terminal) readByte() byte {
 	return c
 }
 
-// getchar is readByte as the C program has it, to which a Ctrl-Z that suspends is no byte.
+// isOpen and getchar make the terminal a console for --compat.
+func (t *terminal) isOpen() bool { return t.ended == nil }
+
+// getchar never gives a Ctrl-Z that suspends, as the C program's does not.
 func (t *terminal) getchar() byte {
 	c := t.readByte()
 	for t.suspendsAt(key(c)) {
