@@ -121,7 +121,7 @@ type comparison struct {
 	moves      int      // to play on each
 	bytesTried []byte   // as keys; the others are taken to mean what they do in the port
 	usesPTY    bool
-	topRank    int           // of the largest tile in the proof
+	proofRank  int           // of the largest tile in the proof
 	samples    int           // how many boards the proof picks, where it cannot try them all
 	searchTime time.Duration // for each of the ways to shorten a finding
 
@@ -153,7 +153,7 @@ func newComparison(out io.Writer, where paths) *comparison {
 		moves:      3000,
 		bytesTried: everyByte,
 		usesPTY:    true,
-		topRank:    rank(131072),
+		proofRank:  rank(131072),
 		samples:    2000,
 		searchTime: 800 * time.Millisecond,
 		keys:       portKeys,

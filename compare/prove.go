@@ -24,7 +24,7 @@ func (c *comparison) proveMoves() {
 		return
 	}
 	c.say("Proving the moves, on every line of tiles up to %d and on whole boards.",
-		tileOfRank(c.topRank))
+		tileOfRank(c.proofRank))
 	tally := moveTally{wrong: map[findingKind]int{}, simplest: map[findingKind]wrongAnswer{}}
 	if c.proveLines(&tally) && c.proveWholeBoards(&tally) {
 		c.markCompared(movesPart)
@@ -49,7 +49,7 @@ func (c *comparison) proveLines(tally *moveTally) (finished bool) {
 					c.wrongLines[lineMoveOn(&b, d, position)] = kind
 				}
 			}
-			if !c.askCopy(everyLine(d, position, c.topRank), judgeAnswer) {
+			if !c.askCopy(everyLine(d, position, c.proofRank), judgeAnswer) {
 				return false
 			}
 		}
@@ -59,7 +59,7 @@ func (c *comparison) proveLines(tally *moveTally) (finished bool) {
 
 func (c *comparison) proveWholeBoards(tally *moveTally) (finished bool) {
 	const boardsPerSample = 5
-	questions := crowdedBoards(boardsPerSample*c.samples, c.topRank)
+	questions := crowdedBoards(boardsPerSample*c.samples, c.proofRank)
 	return c.askCopy(questions, func(q proofQuestion, theirs turnState) { tally.judge(q, theirs) })
 }
 
@@ -94,12 +94,12 @@ func (tally *moveTally) judge(q proofQuestion, theirs turnState) (kind findingKi
 	return kind, true
 }
 
-// everyLine puts each line of tiles up to topRank in one place on an empty board.
-func everyLine(d direction, position, topRank int) []proofQuestion {
+// everyLine puts each line of tiles up to proofRank in one place on an empty board.
+func everyLine(d direction, position, proofRank int) []proofQuestion {
 	questions := []proofQuestion{{letter: moveLetters[d]}}
 	for _, cell := range lines[d][position] {
 		for _, q := range questions {
-			for r := 1; r <= topRank; r++ {
+			for r := 1; r <= proofRank; r++ {
 				q.ranks[cell] = uint8(r)
 				questions = append(questions, q)
 			}
@@ -111,12 +111,12 @@ func everyLine(d direction, position, topRank int) []proofQuestion {
 // crowdedBoards moves some seeded boards in each direction. A board has only three sizes
 // of tile and few gaps, so that equal tiles often meet where one line ends and the next
 // begins.
-func crowdedBoards(count, topRank int) (questions []proofQuestion) {
+func crowdedBoards(count, proofRank int) (questions []proofQuestion) {
 	const sizes = 3
 	random := rand.New(rand.NewPCG(0, 0))
 	for range count {
 		var ranks [cells]uint8
-		below := random.IntN(topRank - sizes + 1) // the rank below the smallest tile's
+		below := random.IntN(proofRank - sizes + 1) // the rank below the smallest tile's
 		for i := range ranks {
 			if size := random.IntN(sizes + 1); size > 0 {
 				ranks[i] = uint8(below + size)
@@ -151,7 +151,7 @@ func (c *comparison) proveGameOver() {
 	}
 	c.say("Proving the test for game over, on full and nearly full boards.")
 	asked, wrong := 0, 0
-	c.askCopy(nearlyDeadBoards(c.samples, c.topRank), func(q proofQuestion, answer turnState) {
+	c.askCopy(nearlyDeadBoards(c.samples, c.proofRank), func(q proofQuestion, answer turnState) {
 		asked++
 		b := q.board()
 		overInC := answer.score == 1
@@ -172,10 +172,10 @@ func (c *comparison) proveGameOver() {
 
 // nearlyDeadBoards is dead boards, each followed by every way to give it one
 // gap or one pair of equal neighbours.
-func nearlyDeadBoards(count, topRank int) (questions []proofQuestion) {
+func nearlyDeadBoards(count, proofRank int) (questions []proofQuestion) {
 	random := rand.New(rand.NewPCG(0, 0))
 	for range count {
-		dead := proofQuestion{askGameOver, randomDeadBoard(random, topRank)}
+		dead := proofQuestion{askGameOver, randomDeadBoard(random, proofRank)}
 		questions = append(questions, dead)
 		addWith := func(cell int, r uint8) {
 			q := dead
@@ -196,10 +196,10 @@ func nearlyDeadBoards(count, topRank int) (questions []proofQuestion) {
 }
 
 // randomDeadBoard returns the ranks of a full board with no equal neighbours.
-func randomDeadBoard(random *rand.Rand, topRank int) (ranks [cells]uint8) {
+func randomDeadBoard(random *rand.Rand, proofRank int) (ranks [cells]uint8) {
 	for i := range ranks {
 		for fits := false; !fits; {
-			ranks[i] = uint8(1 + random.IntN(topRank))
+			ranks[i] = uint8(1 + random.IntN(proofRank))
 			sameAsLeft := i%side > 0 && ranks[i] == ranks[i-1]
 			sameAsAbove := i >= side && ranks[i] == ranks[i-side]
 			fits = !sameAsLeft && !sameAsAbove
@@ -255,7 +255,7 @@ func (c *comparison) askCopy(questions []proofQuestion, use answerUser) bool {
 	switch {
 	case len(unanswered) == 0:
 		return true
-	case halt == "exited with status "+decimal(harnessCannotProve):
+	case halt == copyExited+decimal(harnessCannotProve):
 		c.say("  The rest is skipped: the copy's functions also add a tile or read a key.")
 	default:
 		c.say("  The rest is skipped: the C program %s.", halt)

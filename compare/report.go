@@ -75,7 +75,7 @@ type finding struct {
 	inC    *trial    // what shows it in the C program; nil if only the proof has reached it
 	inGo   *trial    // what shows Go's side of it; nil if the two games had parted before
 
-	offBoard bool // the two last frames look alike in brief, so the commands show more
+	offBoard bool // -show board would hide the difference
 }
 
 // hasGame reports whether keys alone reach the finding, from the start of a game.

@@ -283,7 +283,7 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 		WantEqual(t, "tiles of 16384", strings.Count(r.text, "\n  16384 "), 2)
 	})
 	t.Run("game over", func(t *testing.T) {
-		upTo4096 := func(c *comparison) { c.topRank = rank(4096) }
+		upTo4096 := func(c *comparison) { c.proofRank = rank(4096) }
 		r := compareStub(t, stubEdit{"n < 12 &&", "n < 12 && arr[n] < 4096 &&"}, upTo4096)
 		r.wantVerdicts("differ", "agree").wantParts("differ", gameOverPart)
 		WantText(t, r.finding(overOnlyInC).run()[0].stdout, compatOver)
@@ -311,7 +311,7 @@ func TestProofFindsAMergeAcrossLines(t *testing.T) {
 func TestProofFindsAMergeAcrossLinesThatPlayDoesNotReach(t *testing.T) {
 	const across = "if (arr[3] == 8192 && arr[4] == 8192) arr[3] *= 2, arr[4] = 0;"
 	edit := stubEdit{"push(4 * n, 1); }", "push(4 * n, 1); " + across + " }"}
-	upTo8192 := func(c *comparison) { c.topRank = rank(8192) }
+	upTo8192 := func(c *comparison) { c.proofRank = rank(8192) }
 	r := compareStub(t, edit, upTo8192, withEverySample).wantVerdicts("differ", "agree")
 	r.wantParts("differ", movesPart).wantOnce("The move differs on a planted board")
 }

@@ -97,7 +97,7 @@ func withWholeSearch(c *comparison) { c.searchTime = Patience }
 
 func withNoSearch(c *comparison) { c.searchTime = 0 }
 
-func withWholeProof(c *comparison) { c.topRank = rank(131072) }
+func withWholeProof(c *comparison) { c.proofRank = rank(131072) }
 
 // withFewMoves reaches neither a win nor a game over.
 func withFewMoves(c *comparison) { c.moves = 30 }
@@ -141,7 +141,7 @@ func smallComparison(t *testing.T, out io.Writer) *comparison {
 	c.moves = 1200 // enough for one win and a game over
 	c.bytesTried = []byte(moveLetters)
 	c.usesPTY = false
-	c.topRank = rank(32)
+	c.proofRank = rank(32)
 	c.samples = 100
 	c.searchTime = 20 * time.Millisecond
 	return c

@@ -369,6 +369,7 @@ const (
 	runLimit         = 30 * time.Second // for one run of any program
 	copySilenceLimit = 2 * time.Second
 	copyHung         = "stopped answering"
+	copyExited       = "exited with status "
 	copyCrashed      = "crashed with"
 )
 
@@ -418,7 +419,7 @@ func (p *copyProcess) stop(readError error) (halt string) {
 	case errors.Is(readError, bufio.ErrTooLong):
 		return copyHung + " (it prints without end)"
 	case status.Exited():
-		return "exited with status " + decimal(status.ExitStatus())
+		return copyExited + decimal(status.ExitStatus())
 	case signal == syscall.SIGPROF:
 		return copyHung + " (it is busy in a loop)"
 	case signal != syscall.SIGKILL:
