@@ -114,6 +114,13 @@ func TestTheScoresStopAutoplay(t *testing.T) {
 	WantEqual(t, "the speed after t", after(t, s, "t").speed, 0)
 }
 
+func TestEscStopsAutoplay(t *testing.T) {
+	s := testSession(seed42)
+	WantEqual(t, "the speed after p", after(t, s, "p").speed, defaultSpeed)
+	Check(t, s.press(keyEscape))
+	WantEqual(t, "the speed after Esc", s.view().speed, 0)
+}
+
 func TestInPlainFramesTLeavesAutoplayAlone(t *testing.T) {
 	WantEqual(t, "the speed", after(t, testSession(seed42), "pt").speed, defaultSpeed)
 }

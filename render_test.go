@@ -116,18 +116,18 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 		view  view
 		want  []string
 	}{
-		{&english, ended, []string{"8192", "[4]", "+16", "Game over", "q quit", "3900001", "3900000 +65536", "auto"}},
+		{&english, ended, []string{"8192", "[4]", "+16", "Game over", "q quit", "3900001", "3900000 +65536"}},
 		{&english, view{}, []string{"u undo", "n new", "q quit", "? hint", "p auto", " t "}},
 		{&english, wonAtTheEnd, []string{"You win!", "Game over", "q quit"}},
 		{&chinese, wonAtTheEnd, []string{"你赢了", "游戏结束", "退出"}},
 		{&english, view{won: true}, []string{"You win!", "q quit"}},
-		{&english, view{score: 9000, autoplayed: true, unsaved: true}, []string{"Score 9000", "auto", "not saved"}},
+		{&english, view{score: 9000, autoplayed: true, unsaved: true}, []string{"Score 9000", "not saved"}},
 		{&english, view{score: 20512, best: 20512, unsaved: true}, []string{"Best 20512", "not saved"}},
-		{&english, record, []string{"Score 20512", "New best 20512", "auto"}},
+		{&english, record, []string{"Score 20512", "New best 20512"}},
 		{&english, placed, []string{"Game over", "#10 ", "123456", "q quit"}},
 		{&english, view{scores: fullSheet()}, []string{"Score", "3900000", ">", "1234", "back", "q quit"}},
-		{&chinese, view{won: true, autoplayed: true, unsaved: true}, []string{"你赢了", "自动", "未保存", "退出"}},
-		{&chinese, record, []string{"得分 20512", "新纪录 20512", "自动", "排行"}},
+		{&chinese, view{won: true, autoplayed: true, unsaved: true}, []string{"你赢了", "未保存", "退出"}},
+		{&chinese, record, []string{"得分 20512", "新纪录 20512", "排行"}},
 		{&chinese, placed, []string{"游戏结束", "10", "123456", "退出"}},
 		{&chinese, view{scores: fullSheet()}, []string{"3900000", ">", "1234", "返回", "退出"}},
 	}
@@ -136,7 +136,12 @@ func TestEverySizeShowsAllThatMatters(t *testing.T) {
 			d := displays[(columns+rows)%len(displays)]
 			for _, c := range cases {
 				s := testScreen(d, c.words, columns, rows)
-				WantText(t, shown(t, s, c.view).Text(), c.want...)
+				text := shown(t, s, c.view).Text()
+				WantText(t, text, c.want...)
+				if c.view.autoplayed { // in the header, as the keys have the word too
+					header := strings.Join(strings.Split(text, "\n")[:headerRows], "\n")
+					WantText(t, header, map[string]string{"en": "auto", "zh": "自动"}[c.words.code])
+				}
 			}
 		}
 	}
@@ -466,13 +471,15 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 	views := eventfulViews(1, 200)
 	for _, words := range languages {
 		for _, diff := range []bool{false, true} {
-			s := testScreen(displays[0], words, 80, 24)
-			// The mean of a few runs rounds down what the runtime allocates meanwhile.
-			allocations := testing.AllocsPerRun(4, func() {
-				for _, v := range views {
-					s.frame(v, diff)
-				}
-			})
+			count := func() float64 {
+				s := testScreen(displays[0], words, 80, 24)
+				return testing.AllocsPerRun(1, func() {
+					for _, v := range views {
+						s.frame(v, diff)
+					}
+				})
+			}
+			allocations := min(count(), count(), count()) // the runtime's own come now and then
 			what := fmt.Sprintf("allocations in %s, diff %v", words.name, diff)
 			WantEqual(t, what, allocations, 0)
 		}

@@ -232,3 +232,8 @@ func TestTheExampleMoveIsReal(t *testing.T) {
 	WantEqual(t, "the second slide", b, stages[3])
 	WantText(t, page, "= "+decimal(points)+" points")
 }
+
+func TestEveryByteIsTriedAsAKey(t *testing.T) {
+	distinct := slices.Compact(slices.Sorted(slices.Values(everyByte)))
+	WantEqual(t, "the different bytes", len(distinct), 256)
+}

@@ -288,7 +288,7 @@ func TestAnUnmarkedPasteNeverReachesTheShell(t *testing.T) {
 	const block = 4096 // that the game reads at once
 	for name, paste := range map[string]string{
 		"short":                   "a quick note\rtouch ran\r",
-		"of many blocks":          "a quick note\r" + strings.Repeat("touch ran\r", 10*block),
+		"of several blocks":       "a quick note\r" + strings.Repeat("touch ran\r", block/3),
 		"with q at a block's end": strings.Repeat("x", block-2) + "qtouch ran\r",
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -101,7 +101,7 @@ func TestEscCancelsAndDoesNothingElse(t *testing.T) {
 		p.send("n").see("New game?").send("\x1b").seeNo("New game?").see("Hint: ")
 		p.send("yt").see("goes back").send("\x1b").seeBoard(played(seed42, "j"))
 		p.send("n\x1bys").seeBoard(played(seed42, "jk")) // too quick for the clock to tell
-		p.send("p++++").see("speed 8").send("\x1b").seeNo("speed")
+		p.send("p++++").see("speed 8").send("\x1b").see("? hint")
 		p.send("n").see("New game?").send("\x1b[200~\x1by\x1b")
 		time.Sleep(3 * escapePatience)
 		p.send("[201~y").see("Score 0")

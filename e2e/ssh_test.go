@@ -37,7 +37,7 @@ func TestOverOpenSSH(t *testing.T) {
 	WantFile(t, s.state("original.game"), header42+"jkliu")
 
 	autoplaying := login().send("py++++").see("speed 8")
-	autoplaying.send("\x1b").seeNo("speed").send("q").wantExit(0)
+	autoplaying.send("\x1b").see("? hint").send("q").wantExit(0)
 
 	noTerminal := pipeThrough(t, s.login("guest1", "-T", Binary()), "aq")
 	WantEqual(t, "status without -t", noTerminal.status, 0)
