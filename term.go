@@ -364,9 +364,14 @@ func hasRoom(fd int, timeout time.Duration) bool { return isReady(fd, unix.POLLO
 // hasHungUp asks for no event, as poll reports a hang-up unasked.
 func hasHungUp(fd int) bool { return isReady(fd, 0, 0) }
 
+// isReady is not cut short by a signal, which would pass for a timeout.
 func isReady(fd int, events int16, timeout time.Duration) bool {
-	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: events}}, pollMilliseconds(timeout))
-	return n > 0
+	polled := []unix.PollFd{{Fd: int32(fd), Events: events}}
+	for {
+		if n, err := unix.Poll(polled, pollMilliseconds(timeout)); err != unix.EINTR {
+			return n > 0
+		}
+	}
 }
 
 // pollMilliseconds rounds up, so that a wait never ends just short of its time.
