@@ -19,9 +19,9 @@ import (
 	"strings"
 	"syscall"
 
-	"2048/internal/testpty"
-
 	"golang.org/x/term"
+
+	"2048/internal/testpty"
 )
 
 // original is the rules of the C program.
@@ -95,7 +95,7 @@ func (c *comparison) runPortOnPTY(tr trial, length int) (printed string, err err
 	switch {
 	case err != nil:
 		return "", err
-	case shellStatus(cmd.ProcessState) != interrupted:
+	case testpty.Status(cmd) != interrupted:
 		return "", fmt.Errorf("Ctrl-C ends it with %v, not with %d", cmd.ProcessState, interrupted)
 	case *after != *before:
 		return "", errors.New("it leaves the terminal's settings changed")
@@ -132,14 +132,6 @@ func settingsOf(terminal *os.File) (settings *term.State, err error) {
 	return settings, err
 }
 
-// shellStatus gives a program's status as a shell would.
-func shellStatus(state *os.ProcessState) int {
-	if status := state.Sys().(syscall.WaitStatus); status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return state.ExitCode()
-}
-
 // asOnPTY returns printed text as it comes out of a pty.
 func asOnPTY(printed string) string { return strings.ReplaceAll(printed, "\n", "\r\n") }
 
@@ -155,8 +147,6 @@ func cutCompatFrame(output string) (frame, rest string) {
 	}
 	return output[:len(output)-len(rest)], rest
 }
-
-// The port's rules
 
 // afterMove returns what Go makes of a key, before any new tile.
 func afterMove(state turnState, meaning keyMeaning) turnState {
@@ -207,8 +197,6 @@ func holdsTilesOf(b, other board) bool {
 	}
 	return true
 }
-
-// Recordings
 
 // edgeSeeds are those at which seeding is likeliest to go wrong. Each has a
 // recording of the C program's output.

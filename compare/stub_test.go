@@ -24,6 +24,7 @@ import (
 	"unicode/utf8"
 
 	. "2048/internal/testkit"
+	"2048/internal/testpty"
 )
 
 func TestMain(m *testing.M) {
@@ -302,7 +303,7 @@ func outcomeOf(t *testing.T, cmd *exec.Cmd) outcome {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
-	return outcome{stdout.String(), stderr.String(), shellStatus(cmd.ProcessState)}
+	return outcome{stdout.String(), stderr.String(), testpty.Status(cmd)}
 }
 
 // showStage is the end of a command, from where the program's output is led away.

@@ -350,10 +350,7 @@ func connectByPTY() (ends connection, err error) {
 		return ends, err
 	}
 	ends = connection{keyboard: master, stdin: slave, stdout: slave, screen: master}
-	err = testpty.Control(master, func(fd int) error {
-		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Col: 80, Row: 24})
-	})
-	if err != nil {
+	if err = testpty.SetSize(master, 80, 24); err != nil {
 		ends.close()
 	}
 	return ends, err

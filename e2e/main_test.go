@@ -20,6 +20,7 @@ import (
 	"testing"
 
 	. "2048/internal/testkit"
+	"2048/internal/testpty"
 )
 
 func TestMain(m *testing.M) {
@@ -118,14 +119,6 @@ type outcome struct {
 	status         int
 }
 
-// statusOf gives a status as a shell would.
-func statusOf(cmd *exec.Cmd) int {
-	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
-		return 128 + int(status.Signal())
-	}
-	return cmd.ProcessState.ExitCode()
-}
-
 func pipeThrough(t testing.TB, cmd *exec.Cmd, input string) outcome {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
@@ -134,7 +127,7 @@ func pipeThrough(t testing.TB, cmd *exec.Cmd, input string) outcome {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
-	return outcome{stdout.String(), stderr.String(), statusOf(cmd)}
+	return outcome{stdout.String(), stderr.String(), testpty.Status(cmd)}
 }
 
 // pipe runs the program with no terminal.

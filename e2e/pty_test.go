@@ -61,11 +61,8 @@ func openPTY(t testing.TB, columns, rows int) *pty {
 	return p
 }
 
-// setSize tells the kernel, and so the program, but not the emulator.
-func (p *pty) setSize(columns, rows int) {
-	size := unix.Winsize{Col: uint16(columns), Row: uint16(rows)}
-	p.onMaster(func(fd int) { Check(p.t, unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &size)) })
-}
+// setSize does not tell the emulator.
+func (p *pty) setSize(columns, rows int) { Check(p.t, testpty.SetSize(p.master, columns, rows)) }
 
 // stty changes the settings that a program will start with.
 func (p *pty) stty(change func(*unix.Termios)) *pty {
@@ -218,7 +215,7 @@ func (p *pty) awaitRawMode() *pty {
 func (p *pty) wait() int {
 	p.cmd.Wait()
 	<-p.closed
-	return statusOf(p.cmd)
+	return testpty.Status(p.cmd)
 }
 
 // wantExit also wants the terminal left as it was found.

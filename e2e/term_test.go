@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	. "2048/internal/testkit"
+	"2048/internal/testpty"
 )
 
 func TestEveryWayOutRestoresTheTerminal(t *testing.T) {
@@ -69,7 +70,7 @@ func TestClosedOutputEndsIt(t *testing.T) {
 		out.Read(make([]byte, 1))
 		out.Close()
 		cmd.Wait()
-		WantEqual(t, fmt.Sprint("status of ", args), statusOf(cmd), 141)
+		WantEqual(t, fmt.Sprint("status of ", args), testpty.Status(cmd), 141)
 		in.Close()
 	}
 }
@@ -184,7 +185,7 @@ func TestSignalEndsItThoughTheTerminalTakesNothing(t *testing.T) {
 	p.flow(unix.TCOOFF)
 	p.cmd.Process.Signal(unix.SIGTERM)
 	p.cmd.Wait()
-	WantEqual(t, "status", statusOf(p.cmd), 143)
+	WantEqual(t, "status", testpty.Status(p.cmd), 143)
 	WantEqual(t, "settings", p.settings(), p.before)
 }
 
@@ -210,7 +211,7 @@ func TestSIGQUITIsQuietWithoutATerminal(t *testing.T) {
 		out.Read(make([]byte, 1))
 		cmd.Process.Signal(unix.SIGQUIT)
 		cmd.Wait()
-		WantEqual(t, "status of "+args, statusOf(cmd), 131)
+		WantEqual(t, "status of "+args, testpty.Status(cmd), 131)
 	}
 }
 

@@ -1,13 +1,15 @@
-// Package testpty opens pseudo-terminals for the tests and for the comparison. It
-// is no part of the game.
+// Package testpty has what the tests and the comparison both need to run a program on
+// a pseudo-terminal. It is no part of the game.
 package testpty
 
 import (
 	"cmp"
 	"errors"
 	"os"
+	"os/exec"
 	"runtime"
 	"strconv"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -41,6 +43,14 @@ func Open() (master, slave *os.File, err error) {
 	return master, slave, nil
 }
 
+// SetSize tells the kernel, and so the program, the size of the window.
+func SetSize(master *os.File, columns, rows int) error {
+	size := unix.Winsize{Col: uint16(columns), Row: uint16(rows)}
+	return Control(master, func(fd int) error {
+		return unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &size)
+	})
+}
+
 // Control lends a file's descriptor. It avoids File.Fd, after which Close would no
 // longer end a Read.
 func Control(file *os.File, use func(fd int) error) error {
@@ -51,4 +61,12 @@ func Control(file *os.File, use func(fd int) error) error {
 	var useErr error
 	err = conn.Control(func(fd uintptr) { useErr = use(int(fd)) })
 	return cmp.Or(err, useErr)
+}
+
+// Status gives the status of a program that has ended, as a shell would.
+func Status(cmd *exec.Cmd) int {
+	if status := cmd.ProcessState.Sys().(syscall.WaitStatus); status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return cmd.ProcessState.ExitCode()
 }
