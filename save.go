@@ -73,7 +73,7 @@ func (s *store) openScored() error {
 		s.scoring = entersScores
 	}
 	s.enterScore() // in case its last process was killed
-	if len(s.records.scoresDue) > 0 {
+	if !s.scoresWritten() {
 		s.records.write(dir, s.game.rules) // which reads them as well
 	} else if _, err := s.records.readScores(dir); err != nil {
 		s.records.tell(s.records.words.scoresNotSaved + err.Error())
