@@ -63,6 +63,41 @@ func TestCommandsWorkInAFolderWithAControlCodeInItsName(t *testing.T) {
 	WantText(t, r.finding(pointsDiffer).text, `\033\133\062J`)
 }
 
+func TestCompareInAFolderWithAnyName(t *testing.T) {
+	t.Parallel()
+	Need(t, cCompiler()[0])
+	for _, name := range []string{`a\b`, "a\u3000b", `a"b`, "a\nb", "a\u0085b"} {
+		var out strings.Builder
+		c := smallComparison(t, &out)
+		c.home += "/" + name
+		source := WriteFile(t, c.home+"/2048.c", stubEdit{}.source(t))
+		if err := c.build(source); err != nil {
+			t.Errorf("in %q: %v\n%s", name, err, &out)
+		}
+	}
+}
+
+func TestCompareACopyThatUsesLibm(t *testing.T) {
+	edit := stubEdit{
+		"#include <signal.h>", "#include <math.h>",
+		"total += 2 * tile;", "total += 2 << lround(log2(tile));",
+	}
+	compareStub(t, edit).wantVerdicts("agree", "agree")
+}
+
+func TestCompareAProgramInSeveralFilesWithOtherNames(t *testing.T) {
+	t.Setenv("CC", Need(t, cCompiler()[0])+" -Dboard=arr -Dscore=total")
+	folder := t.TempDir()
+	first, second, _ := strings.Cut(stubEdit{"arr", "board", "total", "score"}.source(t), "\n\n")
+	WriteFile(t, folder+"/copy.c", first+"\n")
+	WriteFile(t, folder+"/main.c", second)
+	all := WriteFile(t, folder+"/all.c", "#include \"copy.c\"\n#include \"main.c\"\n")
+	var out strings.Builder
+	if err := smallComparison(t, &out).compare(all); err != nil {
+		t.Errorf("%v:\n%s", err, &out)
+	}
+}
+
 func TestCompareACopyThatUsesRandom(t *testing.T) {
 	edit := stubEdit{"srand(", "srandom(", "rand()", "random()", "int cell;", "int cell, random;"}
 	compareStub(t, edit).wantVerdicts("agree", "agree")

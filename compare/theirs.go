@@ -60,34 +60,37 @@ func (c *comparison) build(source string) error {
 		return errNoAgreement
 	}
 	c.say("Building %s with %s.", printable(source), printable(strings.Join(cCompiler(), " ")))
-	nameInErrors := "#line 1 " + strconv.Quote(source) + "\n"
+	nameInErrors := `#line 1 "` + printfEscaped(source) + "\"\n" // C has the same escapes
 	cleaned := nameInErrors + pasteDamage.Replace(string(text))
-	cleanedPath := filepath.Join(c.home, "copy.c")
-	if err := os.WriteFile(cleanedPath, []byte(cleaned), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(c.home, cleanedName), []byte(cleaned), 0o600); err != nil {
 		return err
 	}
 
 	// The checksum keeps one report's commands working after the next report.
 	c.program = fmt.Sprintf("%s/c-%08x", c.keepIn, crc32.ChecksumIEEE(text))
-	if err := c.compileCopy(cleanedPath, filepath.Dir(source)); err != nil {
+	if err := c.compileCopy(filepath.Dir(source)); err != nil {
 		c.say("The copy does not compile: %v", err)
 		return errNoAgreement
 	}
 	return nil
 }
 
+// cleanedName is the file that the harness includes. It is given without its folder, as
+// #include has no escapes for the characters that a path may hold.
+const cleanedName = "harness-copy.c"
+
 // pasteDamage undoes what pasting from a web page does to source code.
 var pasteDamage = strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "")
 
 // compileCopy builds the copy with each of the harness's names that compiles with it.
 // It does not optimize, as that can remove the very fault that is being hunted.
-func (c *comparison) compileCopy(path, headerFolder string) error {
+func (c *comparison) compileCopy(headerFolder string) error {
 	// If this fails, the last build stands.
 	addNames := func(more []string) error {
 		names := slices.Concat(c.names, more)
 		attempt := filepath.Join(c.home, "copy")
-		args := []string{"-w", "-g", "-o", attempt, "-iquote", headerFolder}
-		args = append(args, "-DSOURCE="+strconv.Quote(path), filepath.Join(c.data, "harness.c"))
+		args := []string{"-w", "-g", "-o", attempt, "-iquote", c.home, "-iquote", headerFolder}
+		args = append(args, `-DSOURCE="`+cleanedName+`"`, filepath.Join(c.data, "harness.c"), "-lm")
 		for _, name := range names {
 			args = append(args, "-DHAS_"+name)
 		}
