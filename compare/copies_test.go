@@ -105,7 +105,26 @@ func TestCompareACopyThatUsesRandom(t *testing.T) {
 
 func TestCompareACopyThatSleeps(t *testing.T) {
 	edit := stubEdit{`system("clear");`, `system("clear"); sleep(9); usleep(900000);`}
-	compareStub(t, edit).wantVerdicts("agree", "agree")
+	edit = append(edit, "srand(42);", `srand(42); system("sleep 9");`)
+	compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
+}
+
+func TestCompareACopyThatSetsUpTheTerminalInAnotherWay(t *testing.T) {
+	t.Parallel()
+	Need(t, "stty")
+	const stubWay = "if (tcgetattr(0, &mode) == 0)"
+	for name, edit := range map[string]stubEdit{
+		"with stty":     {stubWay, `system("stty -icanon -echo"); if (0)`},
+		"with its path": {stubWay, `if (system("/bin/stty -icanon -echo")) exit(1); if (0)`},
+		"and complains of a failure": {
+			stubWay, `if (tcgetattr(0, &mode)) perror("get");`,
+			"tcsetattr(0, TCSANOW, &mode);", `if (tcsetattr(0, TCSANOW, &mode)) exit(1);`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
+		})
+	}
 }
 
 func TestCompareACopyWithoutArr(t *testing.T) {
@@ -257,6 +276,12 @@ func TestCompareACopyThatEchoes(t *testing.T) {
 		echoes := strings.Contains(shown, key+printable(compatClear))
 		WantEqual(t, line+" echoes", echoes, wantEcho)
 	}
+}
+
+func TestCompareACopyThatPrintsWithAnotherProgram(t *testing.T) {
+	edit := stubEdit{`system("clear");`, `system("clear"); system("echo mine");`}
+	r := compareStub(t, edit, withPTY, withFewMoves)
+	r.wantOnce("\n* mine", "A pipe does not show this").wantVerdict("Screen", "differ")
 }
 
 // Pasting the commands

@@ -1,6 +1,7 @@
 /* Wraps a copy of the C program, whose path is the macro SOURCE, so that it can
  * be scripted without an edit. The seed is $SEED, the end of input ends the
  * program, `clear` prints what it prints on xterm, and sleeping takes no time.
+ * If the keys come from a pipe, no command is run and no terminal is set up.
  * $BOARD, which is 16 tiles and a score, replaces the game at the first key.
  *
  * `make compare` also sets one of these:
@@ -83,18 +84,41 @@ static int harness_rand(void) {
 
 /* The screen and the clock */
 
+/* Including their headers would take names from the copy. */
+struct termios;
+int isatty(int descriptor);
+int tcgetattr(int descriptor, struct termios *mode);
+int tcsetattr(int descriptor, int when, const struct termios *mode);
+
+/* As on a terminal, so that whatever else is written comes in its place. */
+__attribute__((constructor)) static void harness_buffer_lines(void) {
+	setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
+/* A command such as stty needs a terminal, and would complain of a pipe. */
 static int harness_system(const char *command) {
-	if (__builtin_strstr(command, "clear")) fputs("\033[H\033[2J\033[3J", stdout);
+	int only_clears = __builtin_strcmp(command, "clear") == 0;
+	int sleeps = __builtin_strncmp(command, "sleep ", 6) == 0;
+	if (isatty(0) && !only_clears && !sleeps) return system(command);
+	if (__builtin_strstr(command, "clear")) dprintf(1, "\033[H\033[2J\033[3J");
 	return 0;
 }
 
-/* These three are not static, as the copy's <unistd.h> declares them again. */
+/* The rest are not static, as the copy's headers declare them again. */
 unsigned harness_sleep(unsigned seconds) { return 0; }
 int harness_usleep(unsigned microseconds) { return 0; }
 
 /* A report's commands pipe the output, even where the keys are typed. */
-int isatty(int descriptor);
-int harness_isatty(int descriptor) { return isatty(descriptor == 1 ? 0 : descriptor); }
+int harness_isatty(int descriptor) { return isatty(descriptor <= 2 ? 0 : descriptor); }
+
+/* These would fail on a pipe, and no player sees a copy's complaint of that. */
+int harness_tcgetattr(int descriptor, struct termios *mode) {
+	return isatty(0) ? tcgetattr(descriptor, mode) : 0;
+}
+
+int harness_tcsetattr(int descriptor, int when, const struct termios *mode) {
+	return isatty(0) ? tcsetattr(descriptor, when, mode) : 0;
+}
 
 /* An endless loop dies of SIGPROF. Processor time, unlike the clock, does not
  * run out because the machine is busy, so the limit can be short. */
@@ -191,6 +215,8 @@ static int harness_getchar(void) {
 #define random() harness_rand() /* the brackets spare a variable of this name */
 #define system harness_system
 #define isatty harness_isatty
+#define tcgetattr harness_tcgetattr
+#define tcsetattr harness_tcsetattr
 #define sleep harness_sleep
 #define usleep harness_usleep
 #define nanosleep(duration, left) 0
