@@ -127,6 +127,25 @@ func TestCompareACopyThatSetsUpTheTerminalInAnotherWay(t *testing.T) {
 	}
 }
 
+func TestEachRunHasAnEmptyFolderAndHome(t *testing.T) {
+	t.Parallel()
+	const keepsRecord = `FILE *file = fopen(path, "a+");
+		fscanf(file, "%d", &record); fputs("64 ", file); fclose(file);`
+	for name, folder := range map[string]string{"folder": `"."`, "home": `getenv("HOME")`} {
+		setPath := `char path[999]; sprintf(path, "%s/best", ` + folder + `);`
+		edit := stubEdit{"srand(42);", "srand(42);" + setPath + keepsRecord}
+		t.Run(name, func(t *testing.T) { compareStub(t, edit).wantVerdicts("agree", "agree") })
+		t.Run(name+" of a pasted command", func(t *testing.T) {
+			r := compareStub(t, append(edit, halvesPoints...), withFewMoves)
+			commands := pipedCommand.FindAllString(r.finding(pointsDiffer).text, -1)
+			line, here := commands[len(commands)-1], t.TempDir()
+			paste := func() outcome { return outcomeOf(t, command(t, here, "sh", "-c", line)) }
+			first := paste()
+			WantEqual(t, "pasted again", paste(), first)
+		})
+	}
+}
+
 func TestCompareACopyWithoutArr(t *testing.T) {
 	r := compareStub(t, stubEdit{"arr", "grid"}).wantVerdicts("not compared", "agree")
 	r.wantParts("not compared", ruleParts...)

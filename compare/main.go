@@ -108,7 +108,7 @@ type paths struct {
 	game   string // the built port
 	self   string // this command, for -show
 	keepIn string // the folder for the built copy, which a report's commands run
-	home   string // an empty folder, for the programs to run in
+	home   string // an empty folder, for the build and the runs
 }
 
 // A comparison sets one copy of the C program against the Go program.
@@ -132,6 +132,7 @@ type comparison struct {
 	canPlay      bool
 	canReadBoard bool
 	unseedable   bool
+	writesFiles  bool
 	movePlaces   map[readPlace]bool // the calls of getchar that are its main loop's
 
 	// Results

@@ -45,7 +45,7 @@ func (c *comparison) runPort(tr trial) (printed string) {
 
 func (c *comparison) portCommand(ctx context.Context, seed uint32) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, c.game, "--compat", "--seed", decimal(seed))
-	cmd.Dir, cmd.Env = c.home, c.environment()
+	cmd.Dir, cmd.Env = c.home, environmentAt(c.home)
 	return cmd
 }
 

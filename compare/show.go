@@ -48,7 +48,11 @@ func (c *comparison) copyCommand(f *finding) string {
 	if f.inC.isPlanted() {
 		command = "BOARD='" + f.inC.plantText() + "' " + command
 	}
-	return "SEED=" + decimal(f.inC.seed) + " " + command
+	command = "SEED=" + decimal(f.inC.seed) + " " + command
+	if c.writesFiles {
+		command = `(cd "$(mktemp -d)" && HOME=$PWD ` + command + ")"
+	}
+	return command
 }
 
 func (c *comparison) showCommand(f *finding) string {

@@ -292,7 +292,7 @@ func command(t *testing.T, folder, program string, args ...string) *exec.Cmd {
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = folder
-	cmd.Env = []string{"HOME=" + folder, "PATH=" + os.Getenv("PATH"), "CC=" + os.Getenv("CC")}
+	cmd.Env = append(environmentAt(folder), "TMPDIR="+folder, "CC="+os.Getenv("CC"))
 	return cmd
 }
 

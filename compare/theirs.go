@@ -374,22 +374,29 @@ const (
 )
 
 // environment gives a program a home of its own, and next to nothing of the user's.
-func (c *comparison) environment() []string {
-	return []string{"HOME=" + c.home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}
+func environmentAt(home string) []string {
+	return []string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}
 }
 
 // A copyProcess is the running C program. Reading it gives its output.
 type copyProcess struct {
+	c        *comparison
 	cmd      *exec.Cmd
 	output   *os.File
 	deadline time.Time
 }
 
 // startProcess starts cmd, which writes to theirEnd. The other end of that is output.
+// Each process has an empty folder and home, so that no run depends on an earlier one.
 func (c *comparison) startProcess(cmd *exec.Cmd, output, theirEnd *os.File) (*copyProcess, error) {
 	defer theirEnd.Close()
-	cmd.Dir = c.home
-	cmd.Env = append(c.environment(), cmd.Env...)
+	home, err := os.MkdirTemp(c.home, "run")
+	if err != nil {
+		output.Close()
+		return nil, err
+	}
+	cmd.Dir = home
+	cmd.Env = append(environmentAt(home), cmd.Env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Setsid:    true,                  // so that stop reaches the copy's children
 		Setctty:   cmd.Stdin == theirEnd, // only a pty is both input and output
@@ -399,7 +406,7 @@ func (c *comparison) startProcess(cmd *exec.Cmd, output, theirEnd *os.File) (*co
 		output.Close()
 		return nil, err
 	}
-	return &copyProcess{cmd, output, time.Now().Add(runLimit)}, nil
+	return &copyProcess{c, cmd, output, time.Now().Add(runLimit)}, nil
 }
 
 func (p *copyProcess) Read(buffer []byte) (int, error) {
@@ -414,6 +421,10 @@ func (p *copyProcess) stop(readError error) (halt string) {
 	syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 	p.cmd.Wait()
 	p.output.Close()
+	if isEmpty := os.Remove(p.cmd.Dir) == nil; !isEmpty {
+		p.c.writesFiles = true
+		os.RemoveAll(p.cmd.Dir)
+	}
 	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
 	switch signal := status.Signal(); {
 	case errors.Is(readError, bufio.ErrTooLong):
