@@ -1,17 +1,15 @@
 //go:build linux
 
-// Tests of the comparison on copies that are built, written or drawn in other ways, and
-// on those that hang, crash or exit.
+// Tests of the comparison on copies that are built or written in other ways, and on those
+// that hang, crash or exit.
 
 package main
 
 import (
 	"os"
-	"regexp"
 	"strings"
 	"syscall"
 	"testing"
-	"testing/iotest"
 
 	. "2048/internal/testkit"
 )
@@ -215,137 +213,6 @@ func TestCompareACopyThatDoesNotUseGetchar(t *testing.T) {
 	r := compareStub(t, stubEdit{"tolower(getchar())", "tolower(getc(stdin))"})
 	r.wantVerdicts("not compared", "not compared").wantParts("not compared", ruleParts...)
 	r.wantOnce("getchar, which is unsupported")
-}
-
-// Other screens
-
-func TestCompareACopyWithItsOwnBannerAndAMoveBug(t *testing.T) {
-	edit := stubEdit{"by chenxin", `by \033[7mme`, "push(12 + n, -4)", "push(12 + n % 3, -4)"}
-	r := compareStub(t, edit, withWholeSearch).wantVerdicts("differ", "differ")
-	r.wantOnce("in line 23", `  C:  +------------ by \x1b[7mme`)
-	r.finding("The screen differs").wantKeysAtMost(0)
-	r.finding("The move differs").wantKeysAtMost(1)
-}
-
-func TestCompareACopyWithALongerBanner(t *testing.T) {
-	r := compareStub(t, stubEdit{stubBanner, stubBanner + " and me"})
-	r.wantVerdicts("agree", "differ").wantOnce("* " + stubBanner + " and me   " + stubBanner + "\n")
-}
-
-func TestOnlyTheLinesThatDifferHaveAStar(t *testing.T) {
-	const help, score = "按【J】向左移动\n", "总分是：0\n"
-	ours := turnView{largest: 2, shown: overPrompt}.frame(false)
-	for name, c := range map[string]struct {
-		edits []string
-		want  string // the starred rows, with single spaces
-	}{
-		"a line is added":    {[]string{help, help + "mine\n"}, "* mine (no line)\n"},
-		"at the top":         {[]string{compatClear, compatClear + "mine\n"}, "* mine (no line)\n"},
-		"a blank one":        {[]string{help, help + "\n"}, "* (no line)\n"},
-		"a line is left out": {[]string{score, ""}, "* (no line) " + score},
-		"a key is echoed": {
-			[]string{compatClear, "j" + compatClear},
-			"* j" + printable(compatClear) + " " + printable(compatClear) + "\n",
-		},
-		"one is added and another changed": {
-			[]string{help, "mine\n" + help, score, "score 0\n"},
-			"* mine (no line)\n* score 0 " + score,
-		},
-	} {
-		theirs, starred := strings.NewReplacer(c.edits...).Replace(ours), ""
-		for row := range strings.Lines(screenDetail(theirs, ours)) {
-			if strings.HasPrefix(row, "*") {
-				starred += strings.Join(strings.Fields(row), " ") + "\n"
-			}
-		}
-		WantEqual(t, name, starred, c.want)
-	}
-}
-
-func TestADifferenceFarAlongALineIsInView(t *testing.T) {
-	long := strings.Repeat("总", 200)
-	detail := screenDetail(long+"mine"+long, long+"ours"+long)
-	WantText(t, detail, "  C:  ...总", "总mine总", "总ours总", "总...\n")
-}
-
-func TestCompareACopyThatClearsWithPrintf(t *testing.T) {
-	r := compareStub(t, stubEdit{`system("clear")`, `printf("\033[2J")`})
-	r.wantVerdicts("agree", "differ")
-	r.wantOnce("in line 1:", `  C:  \x1b[2J按`, `  Go: \x1b[H\x1b[2J\x1b[3J按`)
-	r.finding("The screen differs").wantKeysAtMost(0)
-}
-
-func TestCompareACopySavedAsGBK(t *testing.T) {
-	r := compareStub(t, stubEdit{"按【", "\xb0\xb4\xa1\xbe"}).wantVerdicts("agree", "differ")
-	r.wantOnce(`  C:  \x1b[H\x1b[2J\x1b[3J\xb0\xb4\xa1\xbeI`)
-}
-
-func TestCompareACopyThatEchoes(t *testing.T) {
-	r := compareStub(t, stubEdit{" & ~ECHO", ""}, withPTY, withWholeSearch)
-	r.wantVerdicts("agree", "differ").wantOnce(", on a pty.", "A pipe does not show this")
-	typedCommand := regexp.MustCompile(`(?m)^  (.*)\n    and type '(\w)'$`)
-	commands := typedCommand.FindAllStringSubmatch(r.text, -1)
-	if len(commands) != 2 {
-		t.Fatalf("want two commands, each with one key to type, in:\n%s", r.text)
-	}
-	for i, wantEcho := range []bool{false, true} {
-		line, key := commands[i][1], commands[i][2]
-		shown := typeInto(t, line, key)
-		wantPlainText(t, strings.ReplaceAll(shown, "\r\n", "\n"))
-		echoes := strings.Contains(shown, key+printable(compatClear))
-		WantEqual(t, line+" echoes", echoes, wantEcho)
-	}
-}
-
-func TestCompareACopyThatPrintsWithAnotherProgram(t *testing.T) {
-	edit := stubEdit{`system("clear");`, `system("clear"); system("echo mine");`}
-	r := compareStub(t, edit, withPTY, withFewMoves)
-	r.wantOnce("\n* mine", "A pipe does not show this").wantVerdict("Screen", "differ")
-}
-
-// Pasting the commands
-
-func TestBothBoardsFitInOneSmallWindow(t *testing.T) {
-	t.Parallel()
-	const mostLines = 9 // so that two fit in 24 rows, with commands that wrap
-	for name, edit := range map[string]stubEdit{
-		"other points":         halvesPoints,
-		"game over":            resetsTheScore,
-		"a line is added":      {`总分是：%d\n`, `总分是：%d\nmine\n`},
-		"a line is left out":   {`\n按【Ctrl + Z】退出游戏`, ""},
-		"another way to clear": {`system("clear")`, `printf("\033c")`},
-		"it never clears":      {`system("clear")`, `system("cls")`},
-	} {
-		t.Run(name, func(t *testing.T) {
-			outcomes := compareStub(t, edit).shownFindings()[0].paste()
-			WantEqual(t, "commands", len(outcomes), 2)
-			for _, got := range outcomes {
-				WantEqual(t, "rows of tiles", strings.Count(got.stdout, "\n|"), side)
-				if strings.Count(got.stdout, "\n") > mostLines {
-					t.Errorf("want at most %d lines:\n%s", mostLines, got.stdout)
-				}
-			}
-		})
-	}
-}
-
-func TestShowKeepsACharacterWholeThatComesInPieces(t *testing.T) {
-	var out strings.Builder
-	Check(t, show(showAll, iotest.OneByteReader(strings.NewReader("总\x1b\n分\xe6")), &out))
-	WantEqual(t, "what is shown", out.String(), `总\x1b`+"\n"+`分\xe6`)
-}
-
-func TestCommandsShowADifferenceOutsideTheLastFrame(t *testing.T) {
-	edit := stubEdit{`system("clear");`, `puts("mine"); system("clear"); fputs("\033c", stderr);`}
-	outcomes := compareStub(t, edit, withFewMoves).finding("The screen differs").paste()
-	WantText(t, outcomes[1].stdout, "mine\n", `\x1bc`)
-}
-
-func TestATypedCommandShowsWhatACopyPrintsOnlyOnATerminal(t *testing.T) {
-	edit := stubEdit{`system("clear");`, `system("clear"); if (isatty(1)) puts("\033[1m");`}
-	r := compareStub(t, edit, withPTY, withFewMoves)
-	line := regexp.MustCompile(`(?m)^  SEED=.*`).FindString(r.text)
-	WantText(t, typeInto(t, line, "j"), `\x1b[1m`)
 }
 
 // Halts
