@@ -158,11 +158,11 @@ func (t *turnToJudge) callsForFrame() bool {
 // is the first of its kind.
 func (r *referee) note(kind findingKind, what string, detail func() string) *finding {
 	r.partedAt = min(r.partedAt, r.n)
-	if r.found[kind] != nil {
+	if r.found.of(kind) != nil {
 		return nil
 	}
 	f := &finding{kind: kind, what: what, detail: detail(), before: r.before.turnState}
-	r.found[kind] = r.c.locate(f, r.run.trial, r.n, r.partedAt == r.n)
+	r.found.add(r.c.locate(f, r.run.trial, r.n, r.partedAt == r.n))
 	return f
 }
 

@@ -124,7 +124,7 @@ func (c *comparison) learnKeys() {
 		run := press(letter)
 		switch {
 		case len(run.turns) < 2:
-			c.found.add(c.judgeRules(run).found[copyHalts])
+			c.found.add(c.judgeRules(run).found.of(copyHalts))
 			timeInHalts += time.Since(start)
 		case run.turns[1].exits:
 			learned[letter] = meansQuit

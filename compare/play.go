@@ -6,7 +6,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -35,16 +34,14 @@ func (c *comparison) playSeeds() (tally playTally) {
 		run := c.playSeed(seed, thorough)
 		tally.count(run)
 		found := c.judge(run)
-		screenAgrees := found[wrongScreen] == nil && found[copyHalts] == nil
+		screenAgrees := found.of(wrongScreen) == nil && found.of(copyHalts) == nil
 		if c.usesPTY && thorough && screenAgrees {
 			run.onPTY = true
-			for kind, f := range c.judge(c.runCopy(run.trial, nil)) {
-				found[kind] = cmp.Or(found[kind], f)
-			}
+			found.addNew(c.judge(c.runCopy(run.trial, nil)))
 			tally.onPTY++
 		}
-		c.found.add(found[:]...)
-		if found[copyHalts] != nil {
+		c.found.add(found...)
+		if found.of(copyHalts) != nil {
 			timeInHalts += time.Since(start)
 		}
 	}
@@ -167,9 +164,9 @@ func (s *keySearch) find(tr trial) *finding {
 	tr.onPTY = s.onPTY
 	run := s.c.runCopy(tr, nil)
 	if s.best.kind == wrongScreen || !s.c.canReadBoard {
-		return s.c.judge(run)[s.best.kind]
+		return s.c.judge(run).like(s.best)
 	}
-	return s.c.judgeRules(run).found[s.best.kind] // which saves running the Go program
+	return s.c.judgeRules(run).found.like(s.best) // which saves running the Go program
 }
 
 // try runs a trial, and reports whether it gave a clearer example.

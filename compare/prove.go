@@ -163,7 +163,7 @@ func (c *comparison) proveGameOver() {
 		if overInC {
 			kind, what = earlyGameOver, overOnlyInC
 		}
-		if c.found[kind] == nil {
+		if c.found.of(kind) == nil {
 			c.noteProved(q, kind, what, boardsDetail([]string{"Board"}, turnState{board: b}))
 		}
 	})

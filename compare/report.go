@@ -6,7 +6,9 @@
 package main
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -44,8 +46,7 @@ const (
 	missingGameOver
 	earlyGameOver
 	wrongNextGame
-	copyHalts    // a hang, a crash, or an exit in the middle of a game
-	findingKinds // how many there are
+	copyHalts // a hang, a crash, or an exit in the middle of a game
 )
 
 var kindsInPart = map[rulePart][]findingKind{
@@ -137,21 +138,55 @@ func (c *comparison) addMoveKey(f *finding) {
 	}
 }
 
-// findings holds the clearest example of each kind, or nil.
-type findings [findingKinds]*finding
+// findings holds the clearest example of each difference.
+type findings []*finding
+
+// of returns an example of a kind, or nil.
+func (all findings) of(kind findingKind) *finding {
+	for _, f := range all {
+		if f.kind == kind {
+			return f
+		}
+	}
+	return nil
+}
+
+// like returns the example of the same difference as another, or nil.
+func (all findings) like(other *finding) *finding {
+	for _, f := range all {
+		if f.kind == other.kind {
+			return f
+		}
+	}
+	return nil
+}
 
 func (all *findings) add(more ...*finding) {
 	for _, f := range more {
-		if f != nil && (all[f.kind] == nil || f.clearerThan(all[f.kind])) {
-			all[f.kind] = f
+		if f == nil {
+			continue
+		}
+		if old := all.like(f); old == nil {
+			*all = append(*all, f)
+		} else if f.clearerThan(old) {
+			(*all)[slices.Index(*all, old)] = f
+		}
+	}
+}
+
+// addNew adds only the differences that have no example yet.
+func (all *findings) addNew(more findings) {
+	for _, f := range more {
+		if all.like(f) == nil {
+			all.add(f)
 		}
 	}
 }
 
 // countIn returns how many kinds have been found in a part of the rules.
-func (all *findings) countIn(part rulePart) (count int) {
+func (all findings) countIn(part rulePart) (count int) {
 	for _, kind := range kindsInPart[part] {
-		if all[kind] != nil {
+		if all.of(kind) != nil {
 			count++
 		}
 	}
@@ -161,11 +196,10 @@ func (all *findings) countIn(part rulePart) (count int) {
 // Reporting the findings
 
 func (c *comparison) reportFindings() {
-	if c.found.countIn(newTilesPart) > 1 {
-		c.found[shiftedTile] = nil // it follows from the other finding
-	}
+	slices.SortStableFunc(c.found, func(a, b *finding) int { return cmp.Compare(a.kind, b.kind) })
 	for _, f := range c.found {
-		if f != nil {
+		followsFromAnother := f.kind == shiftedTile && c.found.countIn(newTilesPart) > 1
+		if !followsFromAnother {
 			c.report(c.shorten(f))
 		}
 	}
@@ -222,9 +256,9 @@ func (c *comparison) giveVerdicts() bool {
 			c.say("%s: %s", part, verdictAgree)
 		}
 	}
-	halts := c.found[copyHalts] != nil
+	halts := c.found.of(copyHalts) != nil
 	rules := summedVerdict(anyDiffers || halts, anyUncompared)
-	screen := summedVerdict(c.found[wrongScreen] != nil || halts, !c.canPlay)
+	screen := summedVerdict(c.found.of(wrongScreen) != nil || halts, !c.canPlay)
 	c.say("\nRules: %s\nScreen: %s", rules, screen)
 	return rules == verdictAgree && screen == verdictAgree
 }
