@@ -71,8 +71,15 @@ func screenDetail(theirs, ours string) string {
 		same++
 	}
 	lineNumber := 1 + strings.Count(ours[:same], "\n")
-	inC, inGo := lineUp(topOfFrame(theirs), topOfFrame(ours))
-	return inColumns(slices.Insert(inC, 0, "C"), slices.Insert(inGo, 0, "Go")) +
+	pairs := lineUp(frameLines(theirs), frameLines(ours))
+	inC, inGo := []string{"C"}, []string{"Go"}
+	for _, pair := range pairs[:min(tallestFrame, len(pairs))] {
+		if !pair.needsSpelling() {
+			pair = pair.bare()
+		}
+		inC, inGo = append(inC, spelledOut(pair.theirs)), append(inGo, spelledOut(pair.ours))
+	}
+	return inColumns(inC, inGo) +
 		"The first difference is in line " + decimal(lineNumber) + ":\n" +
 		"  C:  " + lineAround(theirs, same) + "\n" +
 		"  Go: " + lineAround(ours, same) + "\n"
@@ -90,10 +97,33 @@ func frameLines(frame string) []string {
 	return strings.Split(clearing.ReplaceAllString(frame, "$0\n"), "\n")
 }
 
-// topOfFrame is the lines of a frame, without the blank ones at its end.
-func topOfFrame(frame string) []string {
-	all := frameLines(strings.TrimRight(frame, "\r\n"))
-	return all[:min(tallestFrame, len(all))]
+// A linePair is a line of the copy's, and the line of the port's that it stands for.
+type linePair struct{ theirs, ours string }
+
+func (pair linePair) differs() bool { return pair.theirs != pair.ours }
+
+// takesNoRoom leaves out NULs and returns, as a screen does.
+var takesNoRoom = strings.NewReplacer("\x00", "", "\r", "")
+
+// bare is the pair without what takes no room.
+func (pair linePair) bare() linePair {
+	return linePair{takesNoRoom.Replace(pair.theirs), takesNoRoom.Replace(pair.ours)}
+}
+
+// needsSpelling reports whether what takes no room is part of the difference. It is
+// left out otherwise, as it would make the board too wide to be set beside another.
+func (pair linePair) needsSpelling() bool {
+	bare := pair.bare()
+	loseAsMuch := len(pair.theirs)-len(bare.theirs) == len(pair.ours)-len(bare.ours)
+	return pair.differs() && (!bare.differs() || !loseAsMuch)
+}
+
+// spelledOut is printable, and also lets a space at the end of a line be seen.
+func spelledOut(line string) string {
+	if rest, found := strings.CutSuffix(line, " "); found {
+		return printable(rest) + `\x20`
+	}
+	return printable(line)
 }
 
 // noLine stands across from a line that only the other side has.
@@ -101,7 +131,7 @@ const noLine = "(no line)"
 
 // lineUp sets as many equal lines side by side as it can, as diff does. So a line that
 // is added or left out does not shift all those below it.
-func lineUp(a, b []string) (left, right []string) {
+func lineUp(a, b []string) (pairs []linePair) {
 	// shared[i][j] is the most lines that can be paired in a[i:] and b[j:].
 	shared := make([][]int, len(a)+1)
 	for i := range shared {
@@ -120,17 +150,17 @@ func lineUp(a, b []string) (left, right []string) {
 		bothGoOn := i < len(a) && j < len(b)
 		switch {
 		case bothGoOn && (a[i] == b[j] || shared[i+1][j+1] == shared[i][j]):
-			left, right = append(left, a[i]), append(right, b[j])
+			pairs = append(pairs, linePair{a[i], b[j]})
 			i, j = i+1, j+1
 		case i < len(a) && shared[i+1][j] == shared[i][j]:
-			left, right = append(left, a[i]), append(right, noLine)
+			pairs = append(pairs, linePair{a[i], noLine})
 			i++
 		default:
-			left, right = append(left, noLine), append(right, b[j])
+			pairs = append(pairs, linePair{noLine, b[j]})
 			j++
 		}
 	}
-	return left, right
+	return pairs
 }
 
 // lineAround spells out the line that holds frame[at], or its part near there if it is long.
@@ -188,19 +218,19 @@ func inColumns(columns ...[]string) string {
 	for _, row := range rows {
 		text += strings.TrimRight(row, " ") + "\n"
 	}
-	return text + "\n"
+	return strings.TrimRight(text, "\n") + "\n\n"
 }
 
-// takesNoRoom leaves out NULs and returns, as a screen does.
-var takesNoRoom = strings.NewReplacer("\x00", "", "\r", "")
+// widestLine is how many columns of a line are shown.
+const widestLine = 200
 
-// evenedOut makes a column's lines printable, and pads them to one width. A long
-// line sticks out, so that it is seen whole and the other lines stay narrow.
+// evenedOut pads a column's lines to one width. A long line sticks out, so that it
+// is seen whole and the other lines stay narrow.
 func evenedOut(column []string) (evened []string) {
-	const widestPadding, widestLine = 56, 200
+	const widestPadding = 56
 	width := 0
 	for _, line := range column {
-		line = cutToWidth(printable(takesNoRoom.Replace(line)), widestLine)
+		line = cutToWidth(line, widestLine)
 		evened = append(evened, line)
 		if textWidth(line) <= widestPadding {
 			width = max(width, textWidth(line))

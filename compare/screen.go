@@ -60,6 +60,9 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 			f := &finding{kind: wrongScreen, what: "The screen differs"}
 			f.detail = screenDetail(theirs, ours)
 			f.offBoard = lastBoard(theirs) == lastBoard(ours)
+			for _, pair := range lineUp(frameLines(theirs), frameLines(ours)) {
+				f.offBoard = f.offBoard || hiddenOnBoard(theirs, pair)
+			}
 			f.before = run.turns[max(0, n-1)].turnState
 			return c.locate(f, run.trial, n, sameGame)
 		}

@@ -58,6 +58,33 @@ func TestOnlyTheLinesThatDifferHaveAStar(t *testing.T) {
 	}
 }
 
+var (
+	printsNoNULs      = stubEdit{`"|        ", 10,`, `"|        ", 9,`}
+	keepsScrollback   = stubEdit{`system("clear")`, `printf("\033[H\033[2J")`}
+	endsALineInASpace = stubEdit{`总分是：%d\n`, `总分是：%d \n`}
+)
+
+func TestWhatDiffersInAStarredRowCanBeSeen(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		edit    stubEdit
+		spelled string
+		rows    int
+	}{
+		"NULs":              {printsNoNULs, `|        \x00|`, side},
+		"a space at an end": {endsALineInASpace, `总分是：0\x20`, 1},
+		"a return":          {stubEdit{`总分是：%d\n`, `总分是：%d\r\n`}, `总分是：0\x0d`, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, append(c.edit, keepsScrollback...), withFewMoves)
+			starred := regexp.MustCompile(`(?m)^\*.*` + regexp.QuoteMeta(c.spelled))
+			WantEqual(t, "rows that spell it", len(starred.FindAllString(r.text, -1)), c.rows)
+			pasted := r.finding("The screen differs").paste()
+			WantText(t, pasted[0].stdout+pasted[1].stdout, c.spelled)
+		})
+	}
+}
+
 func TestADifferenceFarAlongALineIsInView(t *testing.T) {
 	long := strings.Repeat("总", 200)
 	detail := screenDetail(long+"mine"+long, long+"ours"+long)

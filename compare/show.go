@@ -122,11 +122,15 @@ func spellOut(in io.Reader, out io.Writer) error {
 	pieces := bufio.NewScanner(in)
 	pieces.Split(splitAtWholeCharacter)
 	for pieces.Scan() {
-		rows := strings.Split(pieces.Text(), "\n")
-		for i, row := range rows {
-			rows[i] = printable(row)
+		var spelled strings.Builder
+		for line := range strings.Lines(pieces.Text()) {
+			if whole, ends := strings.CutSuffix(line, "\n"); ends {
+				spelled.WriteString(spelledOut(whole) + "\n")
+			} else {
+				spelled.WriteString(printable(line))
+			}
 		}
-		if _, err := io.WriteString(out, strings.Join(rows, "\n")); err != nil {
+		if _, err := io.WriteString(out, spelled.String()); err != nil {
 			return err
 		}
 	}
@@ -150,25 +154,34 @@ func splitAtWholeCharacter(data []byte, atEOF bool) (advance int, token []byte, 
 // lastBoard gives the lines in which the last frame departs from the port's pattern. Those
 // are the tiles, the score, any prompt, and whatever the copy draws in its own way.
 func lastBoard(output string) string {
-	const widestLine = 200
 	if output == "" {
 		return "Nothing is printed.\n"
 	}
 	heading, frame := lastFrame(output)
-	theirs, pattern := lineUp(frame, framePattern)
 	var shown strings.Builder
 	lacking := 0
-	for y, line := range theirs {
-		if line == noLine {
+	for _, pair := range lineUp(frame, framePattern) {
+		if pair.theirs == noLine {
 			lacking++
-		} else if line != pattern[y] {
-			shown.WriteString(cutToWidth(printable(takesNoRoom.Replace(line)), widestLine) + "\n")
+		} else if pair.differs() {
+			shown.WriteString(asOnBoard(pair.theirs))
 		}
 	}
 	if lacking > 0 && !strings.HasSuffix(output, compatWin) {
 		heading += ", without " + decimal(lacking) + " of the port's lines"
 	}
 	return heading + ":\n" + shown.String()
+}
+
+// asOnBoard is a line as lastBoard gives it.
+func asOnBoard(line string) string {
+	return cutToWidth(spelledOut(takesNoRoom.Replace(line)), widestLine) + "\n"
+}
+
+// hiddenOnBoard reports whether lastBoard would hide how a line of a frame differs.
+func hiddenOnBoard(frame string, pair linePair) bool {
+	leftOut := pair.theirs != noLine && !strings.Contains(lastBoard(frame), asOnBoard(pair.theirs))
+	return pair.differs() && leftOut || pair.needsSpelling()
 }
 
 // framePattern is the lines of a frame, with numbers that no game has.
