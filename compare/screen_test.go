@@ -120,6 +120,20 @@ func TestCompareACopyThatEchoes(t *testing.T) {
 	}
 }
 
+func TestCompareACopyThatWritesToStandardError(t *testing.T) {
+	t.Parallel()
+	t.Run("a line of its own", func(t *testing.T) {
+		edit := stubEdit{`printf("最大`, `fputs("DEBUG\n", stderr); printf("最大`}
+		r := compareStub(t, edit).wantVerdicts("agree", "differ")
+		r.wantOnce("in line 6:\n  C:  DEBUG")
+		WantText(t, r.finding("The screen differs").paste()[1].stdout, "\nDEBUG\n")
+	})
+	t.Run("a line of the port's", func(t *testing.T) {
+		edit := stubEdit{`puts("game over!\n`, `fputs("game over!\n", stderr); puts("`}
+		compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
+	})
+}
+
 func TestCompareACopyThatPrintsWithAnotherProgram(t *testing.T) {
 	edit := stubEdit{`system("clear");`, `system("clear"); system("echo mine");`}
 	r := compareStub(t, edit, withPTY, withFewMoves)

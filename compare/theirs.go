@@ -253,7 +253,7 @@ func (c *comparison) takeTurns(run *copyRun, steer pilot) error {
 		return err
 	}
 	defer ends.close()
-	cmd.Stdin, cmd.Stdout = ends.stdin, ends.stdout
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = ends.stdin, ends.stdout, ends.stdout
 
 	// On a pty, typing each key when it is asked for makes any echo land in one place.
 	// A write that fails needs no check, as the copy then shows as halted.
