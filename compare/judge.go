@@ -10,14 +10,13 @@ import (
 	"strings"
 )
 
-// judge returns a run's first finding of each kind.
-func (c *comparison) judge(run copyRun) (found findings) {
+// judge returns a run's first example of each difference.
+func (c *comparison) judge(run copyRun) findings {
 	if !c.canReadBoard {
-		found.add(c.judgeScreenAlone(run))
-		return found
+		return c.judgeScreenAlone(run)
 	}
 	r := c.judgeRules(run)
-	r.found.add(c.judgeScreen(run, r.views, r.partedAt))
+	r.found.add(c.judgeScreen(run, r.views, r.partedAt)...)
 	return r.found
 }
 

@@ -85,6 +85,12 @@ func screenDetail(theirs, ours string) string {
 		"  Go: " + lineAround(ours, same) + "\n"
 }
 
+// pairDetail shows a line of each program, byte for byte.
+func pairDetail(pair linePair) string {
+	return "  C:  " + cutToWidth(spelledOut(pair.theirs), widestLine) + "\n" +
+		"  Go: " + spelledOut(pair.ours) + "\n"
+}
+
 // tallestFrame is how many lines of a frame are shown. The port's have 29 at most.
 const tallestFrame = 60
 

@@ -34,8 +34,7 @@ func (c *comparison) playSeeds() (tally playTally) {
 		run := c.playSeed(seed, thorough)
 		tally.count(run)
 		found := c.judge(run)
-		screenAgrees := found.of(wrongScreen) == nil && found.of(copyHalts) == nil
-		if c.usesPTY && thorough && screenAgrees {
+		if c.usesPTY && thorough && found.of(copyHalts) == nil {
 			run.onPTY = true
 			found.addNew(c.judge(c.runCopy(run.trial, nil)))
 			tally.onPTY++

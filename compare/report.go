@@ -26,7 +26,8 @@ const (
 
 var ruleParts = []rulePart{keysPart, movesPart, pointsPart, newTilesPart, winPart, gameOverPart}
 
-// A findingKind is a way to differ. A report shows one example of each, in this order.
+// A findingKind is a way to differ. A report shows one example of each, in this order,
+// and of wrongScreen one for each screenChange.
 type findingKind int
 
 const (
@@ -77,6 +78,10 @@ type finding struct {
 	inGo   *trial    // what shows Go's side of it; nil if the two games had parted before
 
 	offBoard bool // -show board would hide the difference
+
+	// A wrong frame has these, from which describeScreen makes its words.
+	change       screenChange
+	theirs, ours string
 }
 
 // hasGame reports whether keys alone reach the finding, from the start of a game.
@@ -154,7 +159,7 @@ func (all findings) of(kind findingKind) *finding {
 // like returns the example of the same difference as another, or nil.
 func (all findings) like(other *finding) *finding {
 	for _, f := range all {
-		if f.kind == other.kind {
+		if f.kind == other.kind && f.change == other.change {
 			return f
 		}
 	}
@@ -196,12 +201,20 @@ func (all findings) countIn(part rulePart) (count int) {
 // Reporting the findings
 
 func (c *comparison) reportFindings() {
-	slices.SortStableFunc(c.found, func(a, b *finding) int { return cmp.Compare(a.kind, b.kind) })
+	slices.SortStableFunc(c.found, func(a, b *finding) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.keyCount(), b.keyCount()))
+	})
+	shown := map[screenChange]bool{}
 	for _, f := range c.found {
 		followsFromAnother := f.kind == shiftedTile && c.found.countIn(newTilesPart) > 1
-		if !followsFromAnother {
-			c.report(c.shorten(f))
+		if followsFromAnother || shown[f.change] {
+			continue
 		}
+		f = c.shorten(f)
+		if f.theirs != f.ours {
+			f.describeScreen(shown)
+		}
+		c.report(f)
 	}
 }
 

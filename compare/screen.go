@@ -1,11 +1,14 @@
 //go:build linux
 
-// Judging a run's screen, frame by frame.
+// Judging a run's screen, frame by frame, and telling one change to it from another.
 
 package main
 
 import (
 	"math"
+	"regexp"
+	"slices"
+	"strings"
 )
 
 // A turnView is what a turn's frame has to show, by the copy's own rules.
@@ -34,9 +37,9 @@ func (v turnView) frame(onPTY bool) string {
 	return frame
 }
 
-// judgeScreen returns a run's first wrong frame, if there is one. Until the two
+// judgeScreen returns a run's first frame with each change. Until the two
 // games part, the right frames come from the real --compat.
-func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *finding {
+func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) (found findings) {
 	var portOutput string
 	if partedAt > 0 {
 		portOutput = c.runPort(c.forPort(run.trial))
@@ -56,36 +59,130 @@ func (c *comparison) judgeScreen(run copyRun, views []turnView, partedAt int) *f
 		default:
 			ours = view.frame(run.onPTY)
 		}
-		if theirs := run.turns[n].printed; theirs != ours {
-			f := &finding{kind: wrongScreen, what: "The screen differs"}
-			f.detail = screenDetail(theirs, ours)
-			f.offBoard = lastBoard(theirs) == lastBoard(ours)
-			for _, pair := range lineUp(frameLines(theirs), frameLines(ours)) {
-				f.offBoard = f.offBoard || hiddenOnBoard(theirs, pair)
-			}
+		theirs := run.turns[n].printed
+		for _, line := range wrongLinesOf(theirs, ours) {
+			f := &finding{kind: wrongScreen, change: line.change, theirs: theirs, ours: ours}
 			f.before = run.turns[max(0, n-1)].turnState
-			return c.locate(f, run.trial, n, sameGame)
+			if found.like(f) == nil {
+				found.add(c.locate(f, run.trial, n, sameGame))
+			}
+		}
+		if len(found) > 0 && !c.canReadBoard {
+			break // the copy may be playing another game from here on
 		}
 	}
-	return nil
+	return found
 }
 
-// judgeScreenAlone judges a copy whose board cannot be read. Nothing after its
-// first wrong frame counts, as it may be playing another game by then.
-func (c *comparison) judgeScreenAlone(run copyRun) *finding {
+// judgeScreenAlone judges a copy whose board cannot be read, up to its first wrong frame.
+func (c *comparison) judgeScreenAlone(run copyRun) findings {
 	var views []turnView
 	for _, turn := range run.turns {
 		views = append(views, turnView{redraws: turn.printed != ""})
 	}
-	if f := c.judgeScreen(run, views, math.MaxInt); f != nil || run.halt == "" {
-		return f
+	if found := c.judgeScreen(run, views, math.MaxInt); len(found) > 0 || run.halt == "" {
+		return found
 	}
 	f := &finding{kind: copyHalts, what: "The C program " + run.halt}
 	n := len(run.turns)
 	if n == 0 || !run.turns[n-1].exits {
-		return c.locate(f, run.trial, n, true)
+		return findings{c.locate(f, run.trial, n, true)}
 	}
 	f.kind = wrongScreen // an exit may be the copy's way to quit, which is no fault of its rules
 	c.addMoveKey(c.locate(f, run.trial, n-1, true))
-	return f
+	return findings{f}
+}
+
+// Telling changes apart
+
+// A screenChange is what wrong lines have in common if one edit is likely to be behind them.
+type screenChange struct {
+	place string // the port's line without what varies, so that all rows of tiles are one place
+	how   lineChange
+}
+
+// A lineChange is how a line is wrong. Other findings have the zero value.
+type lineChange int
+
+const (
+	addedText lineChange = iota + 1 // after its place
+	missingLine
+	missingFrame
+	unseenBytes // such as NULs
+	otherNumber
+	otherText
+)
+
+type wrongLine struct {
+	linePair
+	change screenChange
+}
+
+// wrongLinesOf returns the lines in which two frames differ.
+func wrongLinesOf(theirs, ours string) (wrong []wrongLine) {
+	switch theirs {
+	case ours:
+		return nil
+	case "":
+		return []wrongLine{{linePair{"(no frame)", frameLines(ours)[0]}, screenChange{how: missingFrame}}}
+	}
+	above := noLine
+	for _, pair := range lineUp(frameLines(theirs), frameLines(ours)) {
+		if pair.differs() {
+			place, how := pair.ours, howLineDiffers(pair)
+			if how == addedText {
+				place = above
+			}
+			wrong = append(wrong, wrongLine{pair, screenChange{strings.Map(dropVarying, place), how}})
+		}
+		if pair.ours != noLine {
+			above = pair.ours
+		}
+	}
+	return wrong
+}
+
+func dropVarying(r rune) rune {
+	if strings.ContainsRune(decimalDigits+" \x00\r", r) {
+		return -1
+	}
+	return r
+}
+
+var number = regexp.MustCompile(`\d+`)
+
+func howLineDiffers(pair linePair) lineChange {
+	switch {
+	case pair.theirs == noLine:
+		return missingLine
+	case pair.ours == noLine || strings.HasSuffix(pair.theirs, pair.ours):
+		return addedText
+	case !pair.bare().differs():
+		return unseenBytes
+	}
+	theirNumbers := number.FindAllString(pair.theirs, -1)
+	for _, ours := range number.FindAllString(pair.ours, -1) {
+		if !slices.Contains(theirNumbers, ours) {
+			return otherNumber
+		}
+	}
+	return otherText
+}
+
+// describeScreen puts a wrong frame into words, and adds its changes to those that the
+// report has shown. The first frame is given whole, and of a later one only what is new.
+func (f *finding) describeScreen(shown map[screenChange]bool) {
+	isFirst := len(shown) == 0
+	f.what = "The screen also differs"
+	f.offBoard = lastBoard(f.theirs) == lastBoard(f.ours)
+	for _, line := range wrongLinesOf(f.theirs, f.ours) {
+		if !shown[line.change] {
+			shown[line.change] = true
+			f.detail += pairDetail(line.linePair)
+			f.offBoard = f.offBoard || hiddenOnBoard(f.theirs, line.linePair)
+		}
+	}
+	if isFirst {
+		f.what, f.detail = "The screen differs", screenDetail(f.theirs, f.ours)
+	}
 }

@@ -6,6 +6,7 @@ package main
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -81,6 +82,54 @@ func TestWhatDiffersInAStarredRowCanBeSeen(t *testing.T) {
 			WantEqual(t, "rows that spell it", len(starred.FindAllString(r.text, -1)), c.rows)
 			pasted := r.finding("The screen differs").paste()
 			WantText(t, pasted[0].stdout+pasted[1].stdout, c.spelled)
+		})
+	}
+}
+
+func TestOneChangeToTheScreenHidesNoOther(t *testing.T) {
+	edit := append(printsNoNULs, "record, total);", "record, total % 1000);", `game over!\n`, "")
+	r := compareStub(t, edit).wantVerdicts("agree", "differ").wantOnce("The first difference")
+	shown := r.shownFindings()
+	if len(shown) != 3 {
+		t.Fatalf("got %d findings, want 3, in:\n%s", len(shown), r.text)
+	}
+	WantText(t, shown[0].text, `|        \x00|`)
+	score := regexp.MustCompile(`\n  C:  总分是：\d{1,3}\n  Go: (总分是：\d{4})\nTo see it`)
+	WantText(t, r.finding("  Go: 总分是").paste()[0].stdout, score.FindStringSubmatch(r.text)[1])
+	over := r.finding("\n  C:  (no line)\n  Go: game over!\nTo see it").paste()
+	WantText(t, over[0].stdout, "game over!")
+	WantEqual(t, "the copy says so", strings.Contains(over[1].stdout, "game over!"), false)
+}
+
+func TestEachChangeToTheScreenIsOneFinding(t *testing.T) {
+	t.Parallel()
+	var (
+		echoes          = stubEdit{" & ~ECHO", ""}
+		inEnglish       = stubEdit{"总分是：", "Score: ", "最大的数是：", "Largest: "}
+		wrapsScore      = stubEdit{"record, total);", "record, total % 100);"}
+		wrapsTiles      = stubEdit{`8d", arr[n]`, `8d", (char)arr[n]`}
+		drawsOnlyAMove  = stubEdit{"while (!obey())", "while (!obey() || !changed)"}
+		hasDotsForGaps  = stubEdit{`"|        ", 10,`, `"|       .", 9,`}
+		marksLargeTiles = stubEdit{`"|%8d"`, `arr[n] > 16 ? "|*%7d" : "|%8d"`}
+	)
+	for name, c := range map[string]struct {
+		edit     stubEdit
+		findings int
+	}{
+		"every row":                   {stubEdit{`"|`, `"!`, `|"`, `!"`}, 1},
+		"the echo of any key":         {echoes, 1},
+		"a whole frame":               {slices.Concat(printsNoNULs, drawsOnlyAMove), 2},
+		"NULs and echo":               {slices.Concat(printsNoNULs, echoes), 2},
+		"NULs and a tile's text":      {slices.Concat(printsNoNULs, marksLargeTiles), 2},
+		"a line's words and number":   {slices.Concat(inEnglish, wrapsScore), 2},
+		"an empty cell and a number":  {slices.Concat(hasDotsForGaps, wrapsTiles), 2},
+		"both prompts, each in whole": {stubEdit{"game over", "end", "请按任意键", "press"}, 2},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, c.edit, withPTY).wantVerdicts("agree", "differ")
+			if got := len(r.shownFindings()); got != c.findings {
+				t.Errorf("got %d findings, want %d, in:\n%s", got, c.findings, r.text)
+			}
 		})
 	}
 }

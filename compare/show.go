@@ -181,7 +181,7 @@ func asOnBoard(line string) string {
 // hiddenOnBoard reports whether lastBoard would hide how a line of a frame differs.
 func hiddenOnBoard(frame string, pair linePair) bool {
 	leftOut := pair.theirs != noLine && !strings.Contains(lastBoard(frame), asOnBoard(pair.theirs))
-	return pair.differs() && leftOut || pair.needsSpelling()
+	return leftOut || pair.needsSpelling()
 }
 
 // framePattern is the lines of a frame, with numbers that no game has.
