@@ -140,6 +140,8 @@ type comparison struct {
 	wrongLines    map[lineMove]findingKind // all that the proof found
 	whyUncompared map[rulePart]string      // a part is here until it has been judged
 
+	provedMoves, provedGameOver bool // whether each proof ran to its end
+
 	// err is the first failure that is not the copy's, such as a program that cannot be
 	// started. From then on nothing is run and nothing is said, so the stages need not
 	// check for it. In the end, compare returns it.

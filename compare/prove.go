@@ -26,7 +26,8 @@ func (c *comparison) proveMoves() {
 	c.say("Proving the moves, on every line of tiles up to %d and on whole boards.",
 		tileOfRank(c.proofRank))
 	tally := moveTally{wrong: map[findingKind]int{}, simplest: map[findingKind]wrongAnswer{}}
-	if c.proveLines(&tally) && c.proveWholeBoards(&tally) {
+	c.provedMoves = c.proveLines(&tally) && c.proveWholeBoards(&tally)
+	if c.provedMoves {
 		c.markCompared(movesPart)
 	}
 	what := map[findingKind]string{wrongMove: moveDiffers, wrongPoints: pointsDiffer}
@@ -151,7 +152,8 @@ func (c *comparison) proveGameOver() {
 	}
 	c.say("Proving the test for game over, on full and nearly full boards.")
 	asked, wrong := 0, 0
-	c.askCopy(nearlyDeadBoards(c.samples, c.proofRank), func(q proofQuestion, answer turnState) {
+	questions := nearlyDeadBoards(c.samples, c.proofRank)
+	c.provedGameOver = c.askCopy(questions, func(q proofQuestion, answer turnState) {
 		asked++
 		b := q.board()
 		overInC := answer.score == 1

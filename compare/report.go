@@ -269,6 +269,12 @@ func (c *comparison) giveVerdicts() bool {
 			c.say("%s: %s", part, verdictAgree)
 		}
 	}
+	if c.canReadBoard && !c.provedMoves {
+		c.say("Moves and Points rest on play alone, as their proof was skipped.")
+	}
+	if c.canReadBoard && !c.provedGameOver {
+		c.say("Game over rests on play alone, as its proof was skipped.")
+	}
 	halts := c.found.of(copyHalts) != nil
 	rules := summedVerdict(anyDiffers || halts, anyUncompared)
 	screen := summedVerdict(c.found.of(wrongScreen) != nil || halts, !c.canPlay)

@@ -243,12 +243,31 @@ func TestCompareACopyWithRenamedFunctions(t *testing.T) {
 	r.wantOnce("The proof of the moves is skipped", "The proof of game over is skipped")
 }
 
+func TestTheVerdictsSayThatAProofWasSkipped(t *testing.T) {
+	t.Parallel()
+	const moves = "Moves and Points rest on play alone, as their proof was skipped.\n"
+	const over = "Game over rests on play alone, as its proof was skipped.\n"
+	for name, c := range map[string]struct {
+		edit stubEdit
+		want string
+	}{
+		"neither":   {nil, ""},
+		"the moves": {stubEdit{"_pre", "_all"}, moves},
+		"both":      {stubEdit{"_pre", "_all", "is_dead", "is_over"}, moves + over},
+	} {
+		t.Run(name, func(t *testing.T) {
+			compareStub(t, c.edit).wantOnce("\nGame over: agree\n" + c.want + "\nRules: agree\n")
+		})
+	}
+}
+
 func TestCompareACopyWhoseMovesAddTheTile(t *testing.T) {
 	edit := stubEdit{
 		"push(n, 4); }", "push(n, 4); if (changed) drop_tile(); changed = 0; }",
 		"static int changed", "static void drop_tile(void);\nstatic int changed",
 	}
-	compareStub(t, edit).wantVerdicts("agree", "agree").wantOnce("The rest is skipped")
+	r := compareStub(t, edit).wantVerdicts("agree", "agree")
+	r.wantOnce("The rest is skipped", "Moves and Points rest on play alone")
 }
 
 func TestCompareFindsFewKeysForAMergeBug(t *testing.T) {
