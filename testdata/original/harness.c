@@ -90,17 +90,22 @@ int isatty(int descriptor);
 int tcgetattr(int descriptor, struct termios *mode);
 int tcsetattr(int descriptor, int when, const struct termios *mode);
 
-/* As on a terminal, so that whatever else is written comes in its place. */
-__attribute__((constructor)) static void harness_buffer_lines(void) {
-	setvbuf(stdout, NULL, _IOLBF, 0);
+/* Flushing keeps the two outputs in the order that a player would see. Doing so
+ * at each line, as on a terminal, would double the time of a comparison. */
+static FILE *harness_stderr(void) {
+	fflush(stdout);
+	return stderr;
 }
 
 /* A command such as stty needs a terminal, and would complain of a pipe. */
 static int harness_system(const char *command) {
 	int only_clears = __builtin_strcmp(command, "clear") == 0;
 	int sleeps = __builtin_strncmp(command, "sleep ", 6) == 0;
-	if (isatty(0) && !only_clears && !sleeps) return system(command);
-	if (__builtin_strstr(command, "clear")) dprintf(1, "\033[H\033[2J\033[3J");
+	if (isatty(0) && !only_clears && !sleeps) {
+		fflush(stdout);
+		return system(command);
+	}
+	if (__builtin_strstr(command, "clear")) fputs("\033[H\033[2J\033[3J", stdout);
 	return 0;
 }
 
@@ -208,11 +213,13 @@ static int harness_getchar(void) {
 /* The copy */
 
 #undef getchar
+#undef stderr
 #define getchar harness_getchar
 #define srand harness_srand
 #define rand harness_rand
 #define srandom harness_srand
 #define random() harness_rand() /* the brackets spare a variable of this name */
+#define stderr harness_stderr()
 #define system harness_system
 #define isatty harness_isatty
 #define tcgetattr harness_tcgetattr
