@@ -226,7 +226,7 @@ func TestCompareACopyThatLoopsForEver(t *testing.T) {
 }
 
 func TestCompareACopyThatCrashes(t *testing.T) {
-	r := compareStub(t, atStubMerge("if (total > 200) raise(SIGSEGV);"))
+	r := compareStub(t, atStubMerge("if (total > 200) raise(SIGSEGV);"), withNoPlants)
 	r.wantVerdicts("differ", "differ").wantParts("not compared", winPart, gameOverPart)
 	r.wantOnce("crashed with SIGSEGV (segmentation fault) on seed ")
 	outcomes := r.finding("crashed").run()

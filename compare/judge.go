@@ -109,7 +109,10 @@ func (r *referee) prepareTurn(n int) turnToJudge {
 		t.ours.board = r.addTiles(board{}, original.startTiles, t.after.board)
 		t.ours.score = t.before.score
 	case answerToWin:
-		t.ours = t.before.turnState
+		t.ours, t.moved = t.before.turnState, t.before.board
+		if t.moved.dead() {
+			t.putOffNextGame()
+		}
 	case mainLoopKey:
 		t.meaning = r.c.keys[r.run.keys[n-1]]
 		t.ours = afterMove(t.before.turnState, t.meaning)
@@ -341,6 +344,10 @@ func (r *referee) judgePrompt() {
 	if !known {
 		return
 	}
+	if shown != winPrompt && r.after.board.largest() > winningTile {
+		// A planted game may leap past 2048, which a correct copy need not take for a win.
+		due = endingPrompt(r.after.board)
+	}
 	if due == winPrompt {
 		r.c.markCompared(winPart)
 	}
@@ -363,17 +370,21 @@ func (r *referee) judgePrompt() {
 
 // duePrompt is the prompt that Go would show on the copy's board.
 func (r *referee) duePrompt() prompt {
-	switch {
-	case r.isFirstWin(r.after.board):
+	if r.isFirstWin(r.after.board) {
 		return winPrompt
-	case r.after.board.dead():
+	}
+	return endingPrompt(r.after.board)
+}
+
+func endingPrompt(b board) prompt {
+	if b.dead() {
 		return overPrompt
 	}
 	return noPrompt
 }
 
 func (r *referee) isFirstWin(b board) bool {
-	return r.largest < winningTile && b.largest() == winningTile
+	return r.largest < winningTile && b.largest() >= winningTile
 }
 
 // shownPrompt is the prompt at which the copy waits. It is unknown if only the

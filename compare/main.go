@@ -121,8 +121,9 @@ type comparison struct {
 	moves      int      // to play on each
 	bytesTried []byte   // as keys; the others are taken to mean what they do in the port
 	usesPTY    bool
-	proofRank  int           // of the largest tile in the proof
+	proofRank  int           // of the largest tile in the proof and on planted boards
 	samples    int           // how many boards the proof picks, where it cannot try them all
+	plants     int           // how many boards are played for each size of tile
 	searchTime time.Duration // for each of the ways to shorten a finding
 
 	// What is known of the copy
@@ -158,6 +159,7 @@ func newComparison(out io.Writer, where paths) *comparison {
 		usesPTY:    true,
 		proofRank:  rank(131072),
 		samples:    2000,
+		plants:     64,
 		searchTime: 800 * time.Millisecond,
 		keys:       portKeys,
 		movePlaces: map[readPlace]bool{},
@@ -189,6 +191,9 @@ func (c *comparison) compare(source string) error {
 	var tally playTally
 	if c.canPlay {
 		tally = c.playSeeds()
+	}
+	if c.canReadBoard {
+		c.playPlants()
 	}
 	c.reportFindings()
 	if !c.giveVerdicts() {

@@ -33,18 +33,26 @@ func (c *comparison) playSeeds() (tally playTally) {
 		thorough := i < len(edgeSeeds) || (i+1)%thoroughEvery == 0
 		run := c.playSeed(seed, thorough)
 		tally.count(run)
-		found := c.judge(run)
-		if c.usesPTY && thorough && found.of(copyHalts) == nil {
-			run.onPTY = true
-			found.addNew(c.judge(c.runCopy(run.trial, nil)))
+		if c.usesPTY && thorough {
 			tally.onPTY++
 		}
+		found := c.judgeWithPTY(run, thorough)
 		c.found.add(found...)
 		if found.of(copyHalts) != nil {
 			timeInHalts += time.Since(start)
 		}
 	}
 	return tally
+}
+
+// judgeWithPTY judges a run. If asked, it adds what only a terminal shows of the same keys.
+func (c *comparison) judgeWithPTY(run copyRun, alsoOnPTY bool) findings {
+	found := c.judge(run)
+	if alsoOnPTY && c.usesPTY && found.of(copyHalts) == nil {
+		run.onPTY = true
+		found.addNew(c.judge(c.runCopy(run.trial, nil)))
+	}
+	return found
 }
 
 // playSeed plays at random. A thorough game also goes for the win, which random play

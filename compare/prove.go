@@ -109,25 +109,29 @@ func everyLine(d direction, position, proofRank int) []proofQuestion {
 	return questions
 }
 
-// crowdedBoards moves some seeded boards in each direction. A board has only three sizes
-// of tile and few gaps, so that equal tiles often meet where one line ends and the next
-// begins.
+// crowdedBoards moves some seeded boards in each direction.
 func crowdedBoards(count, proofRank int) (questions []proofQuestion) {
-	const sizes = 3
 	random := rand.New(rand.NewPCG(0, 0))
 	for range count {
-		var ranks [cells]uint8
-		below := random.IntN(proofRank - sizes + 1) // the rank below the smallest tile's
-		for i := range ranks {
-			if size := random.IntN(sizes + 1); size > 0 {
-				ranks[i] = uint8(below + size)
-			}
-		}
+		ranks := randomCrowdedBoard(random, crowdSizes+random.IntN(proofRank-crowdSizes+1))
 		for d := range directions {
 			questions = append(questions, proofQuestion{moveLetters[d], ranks})
 		}
 	}
 	return questions
+}
+
+const crowdSizes = 3
+
+// randomCrowdedBoard has few gaps and only a few sizes of tile, up to the rank top. So equal
+// tiles often meet, also where one line ends and the next begins.
+func randomCrowdedBoard(random *rand.Rand, top int) (ranks [cells]uint8) {
+	for i := range ranks {
+		if size := random.IntN(crowdSizes + 1); size > 0 {
+			ranks[i] = uint8(top - crowdSizes + size)
+		}
+	}
+	return ranks
 }
 
 // A lineMove is a move as one row or column sees it.

@@ -100,7 +100,10 @@ func (f *finding) clearerThan(other *finding) bool {
 	if f.keyCount() != other.keyCount() {
 		return f.keyCount() < other.keyCount()
 	}
-	return f.commandCount() > other.commandCount()
+	if f.commandCount() != other.commandCount() {
+		return f.commandCount() > other.commandCount()
+	}
+	return f.inC != nil && len(f.inC.keys) < len(other.inC.keys) // on planted boards
 }
 
 func (f *finding) commandCount() int {

@@ -289,21 +289,22 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 	t.Parallel()
 	t.Run("a move", func(t *testing.T) {
 		edit := atStubMerge("if (tile == 16384 && wall == 11) line[used - 1] = tile;")
-		r := compareStub(t, edit, withWholeProof, withEverySample).wantVerdicts("differ", "agree")
+		r := compareStub(t, edit, withWholeProof, withEverySample, withNoPlants)
+		r.wantVerdicts("differ", "agree")
 		r.wantParts("differ", movesPart).wantOnce("of 1719616 moves differ", "on a planted board")
 		r.wantOnce(" 16384 16384        0     2     0 16384        0     2     0 32768\n")
 		r.wantOnce("printf 'l' | SEED=1 BOARD='0 0 0 0 0 0 0 0 0 0 16384 16384 ")
 	})
 	t.Run("a crash", func(t *testing.T) {
-		r := compareStub(t, atStubMerge("if (tile == 16384) abort();"), withWholeProof)
+		r := compareStub(t, atStubMerge("if (tile == 16384) abort();"), withWholeProof, withNoPlants)
 		r.wantVerdicts("differ", "differ")
 		crash := r.finding("crashed with SIGABRT (aborted) on a planted board, after key 1, 'i'")
 		WantEqual(t, "the command's status", crash.run()[0].status, 128+int(syscall.SIGABRT))
 		WantEqual(t, "tiles of 16384", strings.Count(r.text, "\n  16384 "), 2)
 	})
 	t.Run("game over", func(t *testing.T) {
-		upTo4096 := func(c *comparison) { c.proofRank = rank(4096) }
-		r := compareStub(t, stubEdit{"n < 12 &&", "n < 12 && arr[n] < 4096 &&"}, upTo4096)
+		edit := stubEdit{"n < 12 &&", "n < 12 && arr[n] < 4096 &&"}
+		r := compareStub(t, edit, withTilesUpTo(4096), withNoPlants)
 		r.wantVerdicts("differ", "agree").wantParts("differ", gameOverPart)
 		WantText(t, r.finding(overOnlyInC).run()[0].stdout, compatOver)
 	})
@@ -330,8 +331,8 @@ func TestProofFindsAMergeAcrossLines(t *testing.T) {
 func TestProofFindsAMergeAcrossLinesThatPlayDoesNotReach(t *testing.T) {
 	const across = "if (arr[3] == 8192 && arr[4] == 8192) arr[3] *= 2, arr[4] = 0;"
 	edit := stubEdit{"push(4 * n, 1); }", "push(4 * n, 1); " + across + " }"}
-	upTo8192 := func(c *comparison) { c.proofRank = rank(8192) }
-	r := compareStub(t, edit, upTo8192, withEverySample).wantVerdicts("differ", "agree")
+	r := compareStub(t, edit, withTilesUpTo(8192), withEverySample, withNoPlants)
+	r.wantVerdicts("differ", "agree")
 	r.wantParts("differ", movesPart).wantOnce("The move differs on a planted board")
 }
 

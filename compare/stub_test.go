@@ -100,6 +100,14 @@ func withNoSearch(c *comparison) { c.searchTime = 0 }
 
 func withWholeProof(c *comparison) { c.proofRank = rank(131072) }
 
+func withTilesUpTo(tile int) stubSetting {
+	return func(c *comparison) { c.proofRank = rank(tile) }
+}
+
+func withNoPlants(c *comparison) { c.plants = 0 }
+
+func withEveryPlant(c *comparison) { c.plants = newComparison(nil, paths{}).plants }
+
 // withFewMoves reaches neither a win nor a game over.
 func withFewMoves(c *comparison) { c.moves = 30 }
 
@@ -144,6 +152,7 @@ func smallComparison(t *testing.T, out io.Writer) *comparison {
 	c.usesPTY = false
 	c.proofRank = rank(32)
 	c.samples = 100
+	c.plants = 8
 	c.searchTime = 20 * time.Millisecond
 	return c
 }

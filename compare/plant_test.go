@@ -1,0 +1,130 @@
+//go:build linux
+
+// Tests of play on planted boards, which has to find what the proof cannot reach, and
+// must not blame a correct copy for a game that it never saw begin.
+
+package main
+
+import (
+	"slices"
+	"testing"
+
+	. "2048/internal/testkit"
+)
+
+var (
+	// These move with one function. The first leaves the old ones in, unused.
+	bypassesItsMoves = stubEdit{
+		"/* Reads a key,", `static void slide(int wall, int step, int stride) {
+			sliding = 1;
+			for (int n = 0; n < 4; n++) push(wall + n * step, stride);
+		}
+		/* Reads a key,`,
+		"static int record;", "static int record, sliding;",
+		"move_up_pre();", "slide(0, 1, 4);",
+		"move_down_pre();", "slide(12, 1, -4);",
+		"move_left_pre();", "slide(0, 4, 1);",
+		"move_right_pre();", "slide(3, 4, -1);",
+	}
+	restructured = append(bypassesItsMoves, "_pre", "_old", "is_dead", "is_over")
+)
+
+const stubWins = "before < 2048 && record == 2048"
+
+func TestLargeTilesAreJudgedThroughTheKeys(t *testing.T) {
+	t.Parallel()
+	neverJoins2048s := stubEdit{"tile == open", "tile == open && !(sliding && tile == 2048)"}
+	t.Run("the old functions are gone", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(restructured, neverJoins2048s), withTilesUpTo(4096))
+		r.wantVerdicts("differ", "agree").wantParts("differ", movesPart)
+		move := r.finding("The move differs on a planted board")
+		move.wantKeysAtMost(1)
+		WantEqual(t, "Go makes a 4096", slices.Contains(move.boardOf("Go"), "4096"), true)
+		WantEqual(t, "C makes a 4096", slices.Contains(move.boardOf("C"), "4096"), false)
+	})
+	t.Run("the old functions are unused", func(t *testing.T) {
+		r := compareStub(t, slices.Concat(bypassesItsMoves, neverJoins2048s), withTilesUpTo(4096))
+		r.wantVerdicts("differ", "agree").wantParts("differ", movesPart)
+		r.wantOnce("\n  0 of 458976 ", "The move differs on a planted board")
+	})
+}
+
+func TestPlantedBoardsFindWhatGamesDoNotReach(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		edit    stubEdit
+		heading string
+		parts   []rulePart
+	}{
+		"wins again at 4096": {
+			stubEdit{stubWins, "before < record && (record == 2048 || record == 4096)"},
+			"Only the C program waits at a win prompt", []rulePart{winPart},
+		},
+		"wins again at 16384": {
+			stubEdit{stubWins, "before < record && (record == 2048 || record == 16384)"},
+			"Only the C program waits at a win prompt", []rulePart{winPart},
+		},
+		"one merge in one place": {
+			atStubMerge("if (tile == 16384 && wall == 11 && used == 2) total--;"),
+			pointsDiffer, []rulePart{pointsPart},
+		},
+		"caps the score": {
+			atStubMerge("if (total > 999999) total = 999999;"),
+			pointsDiffer, []rulePart{pointsPart},
+		},
+		"overlooks a large pair": {
+			stubEdit{"n < 12 &&", "n < 12 && arr[n] < 8192 &&"},
+			overOnlyInC, []rulePart{gameOverPart},
+		},
+		"deals fours late": {
+			stubEdit{"arr[cell] = 2;", "arr[cell] = record > 8192 ? 4 : 2;"},
+			"A new tile has another value", []rulePart{newTilesPart},
+		},
+		"draws a large tile wrongly": {
+			stubEdit{`8d", arr[n]`, `8d", (short)arr[n]`}, "The screen differs", nil,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, slices.Concat(restructured, c.edit), withWholeProof, withEveryPlant)
+			r.wantParts("differ", c.parts...).finding(c.heading + " on a planted board")
+			WantEqual(t, "succeeds", r.agreed, false)
+		})
+	}
+}
+
+func TestPlantedBoardsDoNotBlameACorrectCopy(t *testing.T) {
+	t.Parallel()
+	winsAtAMerge := func(condition string) stubEdit {
+		return append(atStubMerge("made |= "+condition+";"),
+			"int record,", "int record, made, told,", stubWins, "made && !told++")
+	}
+	for name, edit := range map[string]stubEdit{
+		"wins at exactly 2048":      nil,
+		"wins at 2048 or more":      {"record == 2048", "record >= 2048"},
+		"wins as two 1024s join":    winsAtAMerge("tile == 1024"),
+		"or as any larger two join": winsAtAMerge("tile >= 1024"),
+		"notes its largest tile as two join": append(
+			atStubMerge("if (2 * tile > top) top = 2 * tile;"),
+			"int record,", "int record, top = 2,",
+			"record = arr[n] > record ? arr[n] : record;", "record = top;",
+		),
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, slices.Concat(restructured, edit), withWholeProof, withPTY)
+			r.wantVerdicts("agree", "agree")
+		})
+	}
+}
+
+func TestEachByteIsTriedAsTheAnswerToEachPrompt(t *testing.T) {
+	t.Parallel()
+	for part, edit := range map[rulePart]stubEdit{
+		winPart:      {"stdout);\n\t\tgetchar();", "stdout); if (getchar() == 3) exit(0);"},
+		gameOverPart: {"getchar();\n\t}\n}", "if (getchar() == 3) total = 0; }}"},
+	} {
+		t.Run(string(part), func(t *testing.T) {
+			// Games leave this byte out, as a terminal keeps it for itself.
+			compareStub(t, edit, withBytes("ijkl\x03")).wantParts("differ", part)
+		})
+	}
+}
