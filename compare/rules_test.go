@@ -296,7 +296,8 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 		r.wantOnce("printf 'l' | SEED=1 BOARD='0 0 0 0 0 0 0 0 0 0 16384 16384 ")
 	})
 	t.Run("a crash", func(t *testing.T) {
-		r := compareStub(t, atStubMerge("if (tile == 16384) abort();"), withWholeProof, withNoPlants)
+		edit := atStubMerge("if (tile == 16384) abort();")
+		r := compareStub(t, edit, withWholeProof, withNoPlants)
 		r.wantVerdicts("differ", "differ")
 		crash := r.finding("crashed with SIGABRT (aborted) on a planted board, after key 1, 'i'")
 		WantEqual(t, "the command's status", crash.run()[0].status, 128+int(syscall.SIGABRT))

@@ -124,7 +124,8 @@ func wrongLinesOf(theirs, ours string) (wrong []wrongLine) {
 	case ours:
 		return nil
 	case "":
-		return []wrongLine{{linePair{"(no frame)", frameLines(ours)[0]}, screenChange{how: missingFrame}}}
+		pair := linePair{"(no frame)", frameLines(ours)[0]}
+		return []wrongLine{{pair, screenChange{how: missingFrame}}}
 	}
 	above := noLine
 	for _, pair := range lineUp(frameLines(theirs), frameLines(ours)) {
@@ -133,7 +134,8 @@ func wrongLinesOf(theirs, ours string) (wrong []wrongLine) {
 			if how == addedText {
 				place = above
 			}
-			wrong = append(wrong, wrongLine{pair, screenChange{strings.Map(dropVarying, place), how}})
+			change := screenChange{strings.Map(dropVarying, place), how}
+			wrong = append(wrong, wrongLine{pair, change})
 		}
 		if pair.ours != noLine {
 			above = pair.ours

@@ -60,9 +60,10 @@ func TestOnlyTheLinesThatDifferHaveAStar(t *testing.T) {
 }
 
 var (
-	printsNoNULs      = stubEdit{`"|        ", 10,`, `"|        ", 9,`}
-	keepsScrollback   = stubEdit{`system("clear")`, `printf("\033[H\033[2J")`}
-	endsALineInASpace = stubEdit{`总分是：%d\n`, `总分是：%d \n`}
+	printsNoNULs       = stubEdit{`"|        ", 10,`, `"|        ", 9,`}
+	keepsScrollback    = stubEdit{`system("clear")`, `printf("\033[H\033[2J")`}
+	endsALineInAReturn = stubEdit{`总分是：%d\n`, `总分是：%d\r\n`}
+	endsALineInASpace  = stubEdit{`总分是：%d\n`, `总分是：%d \n`}
 )
 
 func TestWhatDiffersInAStarredRowCanBeSeen(t *testing.T) {
@@ -74,7 +75,7 @@ func TestWhatDiffersInAStarredRowCanBeSeen(t *testing.T) {
 	}{
 		"NULs":              {printsNoNULs, `|        \x00|`, side},
 		"a space at an end": {endsALineInASpace, `总分是：0\x20`, 1},
-		"a return":          {stubEdit{`总分是：%d\n`, `总分是：%d\r\n`}, `总分是：0\x0d`, 1},
+		"a return":          {endsALineInAReturn, `总分是：0\x0d`, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := compareStub(t, append(c.edit, keepsScrollback...), withFewMoves)
