@@ -99,21 +99,40 @@ func (p *pacer) appendQuery(frame []byte, now time.Time) []byte {
 	} else {
 		p.probes = 0
 	}
-	p.lastNumber = p.lastNumber%min(queryNumbers, p.columns) + 1
+	numbers := min(queryNumbers, p.columns)
+	p.lastNumber = p.lastNumber%numbers + 1
+	if p.waiting() && p.lastNumber == p.unanswered[0].number {
+		p.lastNumber = p.lastNumber%numbers + 1 // or queryOf would take it for the oldest
+	}
 	p.unanswered = append(p.unanswered, query{p.lastNumber, now})
 	p.quietSince = now
 	return append(frame, positionQuery(p.lastNumber)...)
 }
 
+// queryOf returns the index of the query that an answer is to, or -1. In a long silence
+// the numbers come round again. After a stall, the answers come in order, from the oldest
+// on. Any other answer shows that some were lost, and is to the newest with its number.
+func (p *pacer) queryOf(number int) int {
+	if p.waiting() && p.unanswered[0].number == number {
+		return 0
+	}
+	for i, q := range slices.Backward(p.unanswered) {
+		if q.number == number {
+			return i
+		}
+	}
+	return -1
+}
+
 // answered settles a query and every earlier one, whose answers must be lost.
 func (p *pacer) answered(number int, now time.Time) {
-	i := slices.IndexFunc(p.unanswered, func(q query) bool { return q.number == number })
+	p.quietSince = now // whatever it answers, the link is alive
+	i := p.queryOf(number)
 	if i < 0 {
 		return // it is to some other program's query
 	}
 	took := now.Sub(p.unanswered[i].sent)
 	p.unanswered = slices.Delete(p.unanswered, 0, i+1)
-	p.quietSince = now
 	p.mostUnanswered = unansweredIfLate
 	if p.blind {
 		// The first query can share a packet with the first frame. So its answer
@@ -132,14 +151,7 @@ func (p *pacer) answered(number int, now time.Time) {
 
 // hurry starts the probes' doubling again, for a player who wants the screen redrawn.
 // However often they ask, a silent link gets one frame for each firstProbeDelay.
-func (p *pacer) hurry() {
-	p.probes = 0
-	// The oldest query shows the silence, and the newest will show its end. The others
-	// go, or one of them might be taken for a later query with the same number.
-	if n := len(p.unanswered); n > unansweredIfFar {
-		p.unanswered = slices.Delete(p.unanswered, 1, n-1)
-	}
-}
+func (p *pacer) hurry() { p.probes = 0 }
 
 // deadline is when a game that is leaving stops waiting for the answers due.
 func (p *pacer) deadline() time.Time {

@@ -157,6 +157,7 @@ func TestPacingRule(t *testing.T) {
 		{"a storm of redraws gets a frame every 2 s", start + "300 ask 3, 2300 redraw, 2300 ask 4, 2301 redraw, 2301 held, 4299 redraw, 4299 held, 4300 free"},
 		{"leaving waits 1 s from the first query", "0 ask 1, 0 leave 1000, 2000 ask 2, 2000 suspend, 2000 ask 0, 2000 leave 1000"},
 		{"leaving waits 3 s for each later answer", start + "300 ask 3, 310 ask 4, 310 leave 3310, 3000 answer 3, 3000 leave 6000"},
+		{"and for answers that it does not know", start + "300 ask 3, 3000 answer 9, 3000 leave 6000"},
 		{"answers that the shell got hold nothing up", start + "300 ask 3, 700 held, 700 suspend, 700 free, 700 ask 4, 701 answer 3, 1100 held"},
 	} {
 		t.Run(c.name, func(t *testing.T) { runPacer(t, pacer{blind: true, columns: 80}, c.steps) })
@@ -197,6 +198,21 @@ func TestARedrawEndsASilenceThatUsedUpTheNumbers(t *testing.T) {
 	p.appendQuery(nil, now.Add(firstProbeDelay))
 	p.answered(p.lastNumber, now.Add(firstProbeDelay))
 	WantEqual(t, "waiting for an answer", p.waiting(), false)
+}
+
+func TestOneAnswerEndsASilenceOfAnyLength(t *testing.T) {
+	for lost := range 3 * queryNumbers {
+		p := pacer{columns: 80}
+		now := time.UnixMilli(0)
+		for range lost + 1 {
+			p.hurry()
+			WantEqual(t, "a redraw waits too long", p.hold(now) > firstProbeDelay, false)
+			now = now.Add(p.hold(now))
+			p.appendQuery(nil, now)
+		}
+		p.answered(p.lastNumber, now)
+		WantEqual(t, fmt.Sprint("waiting after ", lost, " were lost"), p.waiting(), false)
+	}
 }
 
 func TestQueryNumbersStayWithinTheWindow(t *testing.T) {
@@ -361,5 +377,43 @@ func TestTheBacklogAlwaysDrains(t *testing.T) {
 			s.drain(t)
 			WantEqual(t, "the last board", BoardIn(s.terminal.Text()), s.game.board)
 		})
+	}
+}
+
+// redrawUntil presses Ctrl-L twice a second.
+func (s *simulation) redrawUntil(end time.Time) {
+	for s.now.Before(end) {
+		s.screen.resize(80, 24)
+		s.pacer.hurry()
+		s.stale = true
+		s.play(0, s.now.Add(time.Second/2))
+	}
+}
+
+// leave waits for the answers due, as loop.prepareForShell does.
+func (s *simulation) leave() {
+	if s.pacer.waiting() {
+		s.send(nil)
+	}
+	s.stale = false
+	for s.pacer.waiting() && s.now.Before(s.pacer.deadline()) {
+		s.step()
+	}
+}
+
+// Within 40 s, the redraws use up the numbers.
+func TestNoAnswerIsLeftForTheShellAfterRedrawsInAStall(t *testing.T) {
+	for _, stall := range []time.Duration{10 * time.Second, 40 * time.Second, 2 * time.Minute} {
+		for _, quitAfter := range []time.Duration{0, 5 * time.Second, 15 * time.Second} {
+			link := Link{BitsPerSecond: 9600, Stall: new(atomic.Pointer[StallPeriod])}
+			s := newSimulation(rand.New(rand.NewSource(1)), link)
+			s.drain(t)
+			end := s.now.Add(stall)
+			link.Stall.Store(&StallPeriod{Start: s.now, End: end})
+			s.redrawUntil(end.Add(quitAfter))
+			s.leave()
+			what := fmt.Sprint("answers left, on quitting ", quitAfter, " after a stall of ", stall)
+			WantEqual(t, what, len(s.frames)+len(s.answers), 0)
+		}
 	}
 }

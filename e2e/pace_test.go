@@ -270,6 +270,30 @@ func TestLeavingDoesNotWaitInVain(t *testing.T) {
 	}
 }
 
+func TestAnswersThatKeepComingCannotHoldTheGame(t *testing.T) {
+	for name, interrupt := range map[string]func(job){
+		"Ctrl-C":  func(j job) { j.send("\x03") },
+		"SIGTERM": job.terminate,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			j := openPTY(t, 80, 24).launchJob()
+			j.watch(Link{}).loseAnswers().provoke("j").provoke("q")
+			leftAfterAnAnswer := func() bool {
+				time.Sleep(100 * time.Millisecond)
+				return strings.Contains(j.send("\x1b[2;70R").output(), leaveScreen)
+			}
+			for start := time.Now(); time.Since(start) < answerPatience+time.Second; {
+				if leftAfterAnAnswer() {
+					t.Fatal("it left while answers were coming")
+				}
+			}
+			interrupt(j)
+			Eventually(t, leftAfterAnAnswer, j.output)
+		})
+	}
+}
+
 func TestWhatIsTypedAfterLeavingReachesTheShell(t *testing.T) {
 	for _, way := range []string{"q", "\x03", "\x1a"} {
 		t.Run(strconv.Quote(way), func(t *testing.T) {
