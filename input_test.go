@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	. "2048/internal/testkit"
 )
@@ -80,6 +81,14 @@ func TestAnAnswerGivesItsColumn(t *testing.T) {
 	d.oneRow = true
 	WantEqual(t, "in a window of one row", decodeAll(&d, "\x1b[1;5R"), "!")
 	WantEqual(t, "the column there", d.answer, 5)
+}
+
+// Otherwise an arrow would first act as Esc, and then move.
+func TestEscIsNoKeyBeforeAByteThatTheDecoderJoinsToIt(t *testing.T) {
+	for c := range byte(utf8.RuneSelf) {
+		joined := c != escape && decodeAll(new(decoder), "\x1b"+string(c)) == ""
+		WantEqual(t, "followsEscape of "+strconv.Quote(string(c)), followsEscape(c), joined)
+	}
 }
 
 func TestAnEndlessSequenceTakesLittleMemory(t *testing.T) {

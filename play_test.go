@@ -70,6 +70,14 @@ func TestGameOverKeepsTheBoard(t *testing.T) {
 	WantEqual(t, "the best after n", fresh.best, 2048)
 }
 
+func TestALowerGameDoesNotLowerTheBest(t *testing.T) {
+	s := testSession(aboutToWin)
+	WantEqual(t, "the best after one game", after(t, s, "jny").best, 2048)
+	s.game.reset(seed42)
+	WantEqual(t, "the next game's score", after(t, s, "j").score, 4)
+	WantEqual(t, "the best after that game", after(t, s, "ny").best, 2048)
+}
+
 func TestHintLastsUntilTheBoardChanges(t *testing.T) {
 	s := testSession(setup{rules: original, start: onlyUp})
 	want := view{board: onlyUp, rules: "original", hint: keyUp}

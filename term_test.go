@@ -75,6 +75,35 @@ func TestTheFirstFailureIsTheOneReported(t *testing.T) {
 	WantEqual(t, "why it ended", term.ended, first)
 }
 
+// leftByDropInput returns what the shell would get, if the game had read some input
+// and more were waiting.
+func leftByDropInput(t *testing.T, unread, waiting string) string {
+	reader, writer, err := os.Pipe()
+	Check(t, err)
+	defer reader.Close()
+	defer redirect(t, stdin, reader)()
+	_, err = writer.WriteString(waiting)
+	Check(t, err)
+	term := terminal{unread: []byte(unread)}
+	term.dropInput()
+	writer.Close()
+	left, err := io.ReadAll(reader)
+	Check(t, err)
+	return string(left)
+}
+
+func TestCtrlCEndsTheDroppingOfInput(t *testing.T) {
+	WantEqual(t, "left of a paste", leftByDropInput(t, "paste", "ls"), "")
+	WantEqual(t, "left after Ctrl-C", leftByDropInput(t, "paste\x03", "ls"), "ls")
+}
+
+// A busy machine can only make the wait longer, so it cannot fail this test.
+func TestDroppingInputWaitsForTheNextPieceOfAPaste(t *testing.T) {
+	start := time.Now()
+	leftByDropInput(t, "paste", "")
+	WantEqual(t, "it has waited", time.Since(start) >= 50*time.Millisecond, true)
+}
+
 func TestANonBlockingOutputGetsEverything(t *testing.T) {
 	reader, writer, err := os.Pipe()
 	Check(t, err)
