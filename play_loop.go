@@ -132,7 +132,7 @@ func (l *loop) takeByte() {
 
 // awaitSequence takes an ESC that stays alone for the Esc key. The decoder is not told,
 // so the rest of a sequence is still understood, however late it comes. The price is that
-// a capital O or P is lost if it is the next key.
+// an O, P, [ or ] that is the next key starts a sequence too.
 func (l *loop) awaitSequence() {
 	const patience = 100 * time.Millisecond
 	if isReady(stdin, unix.POLLIN, patience) {
