@@ -14,7 +14,7 @@ import (
 	"os"
 )
 
-const version = "1.2.0"
+const version = "1.2.1"
 
 func main() { exit(run(os.Args[1:], os.Getenv)) }
 
