@@ -112,6 +112,7 @@ func (p *pacer) appendQuery(frame []byte, now time.Time) []byte {
 // queryOf returns the index of the query that an answer is to, or -1. In a long silence
 // the numbers come round again. After a stall, the answers come in order, from the oldest
 // on. Any other answer shows that some were lost, and is to the newest with its number.
+// That guess is a round too far only if such a stall has also lost its first answer.
 func (p *pacer) queryOf(number int) int {
 	if p.waiting() && p.unanswered[0].number == number {
 		return 0

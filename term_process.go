@@ -1,5 +1,5 @@
-// The process, with or without a terminal: its signals, its exit, and the plain
-// output that both of those need.
+// The process, with or without a terminal: its signals, its exit, and the writing
+// and polling that those need.
 
 package main
 
