@@ -103,7 +103,7 @@ func TestCompareACopyThatUsesRandom(t *testing.T) {
 
 func TestCompareACopyThatSleeps(t *testing.T) {
 	edit := stubEdit{`system("clear");`, `system("clear"); sleep(9); usleep(900000);`}
-	edit = append(edit, "srand(42);", `srand(42); system("sleep 9");`)
+	edit = append(edit, "srand(42);", `srand(42); system("sleep 9"); system("true; sleep 9");`)
 	compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
 }
 

@@ -185,6 +185,9 @@ func (f *finding) describeScreen(shown map[screenChange]bool) {
 		}
 	}
 	if isFirst {
-		f.what, f.detail = "The screen differs", screenDetail(f.theirs, f.ours)
+		f.what = "The screen differs"
+	}
+	if isFirst && f.theirs != "" {
+		f.detail = screenDetail(f.theirs, f.ours)
 	}
 }

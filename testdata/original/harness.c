@@ -11,6 +11,7 @@
  * Names begin with "harness", as they share one file with the copy's. */
 #define _DEFAULT_SOURCE 1
 #include <stdio.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/time.h>
 #include <time.h>
@@ -90,22 +91,31 @@ int isatty(int descriptor);
 int tcgetattr(int descriptor, struct termios *mode);
 int tcsetattr(int descriptor, int when, const struct termios *mode);
 
+/* Whether the keys are typed. A report's commands pipe the output even then. */
+static int harness_on_terminal;
+
+__attribute__((constructor)) static void harness_find_terminal(void) {
+	harness_on_terminal = isatty(0);
+	if (harness_on_terminal) setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
 /* Flushing keeps the two outputs in the order that a player would see. Doing so
  * at each line, as on a terminal, would double the time of a comparison. */
-static FILE *harness_stderr(void) {
-	fflush(stdout);
-	return stderr;
+static FILE **harness_stderr(void) {
+	if (!harness_on_terminal) fflush(stdout);
+	return (FILE **)&stderr;
 }
+
+#define HARNESS_CLEAR "\033[H\033[2J\033[3J"
 
 /* A command such as stty needs a terminal, and would complain of a pipe. */
 static int harness_system(const char *command) {
-	int only_clears = __builtin_strcmp(command, "clear") == 0;
-	int sleeps = __builtin_strncmp(command, "sleep ", 6) == 0;
-	if (isatty(0) && !only_clears && !sleeps) {
-		fflush(stdout);
-		return system(command);
+	if (harness_on_terminal && __builtin_strcmp(command, "clear") != 0) {
+		setenv("HARNESS_COMMAND", command, 1);
+		return system("clear() { printf '" HARNESS_CLEAR "'; }; sleep() { :; }; "
+		              "eval \"$HARNESS_COMMAND\"");
 	}
-	if (__builtin_strstr(command, "clear")) fputs("\033[H\033[2J\033[3J", stdout);
+	if (__builtin_strstr(command, "clear")) fputs(HARNESS_CLEAR, stdout);
 	return 0;
 }
 
@@ -113,16 +123,17 @@ static int harness_system(const char *command) {
 unsigned harness_sleep(unsigned seconds) { return 0; }
 int harness_usleep(unsigned microseconds) { return 0; }
 
-/* A report's commands pipe the output, even where the keys are typed. */
-int harness_isatty(int descriptor) { return isatty(descriptor <= 2 ? 0 : descriptor); }
+int harness_isatty(int descriptor) {
+	return descriptor <= 2 ? harness_on_terminal : isatty(descriptor);
+}
 
 /* These would fail on a pipe, and no player sees a copy's complaint of that. */
 int harness_tcgetattr(int descriptor, struct termios *mode) {
-	return isatty(0) ? tcgetattr(descriptor, mode) : 0;
+	return harness_on_terminal ? tcgetattr(descriptor, mode) : 0;
 }
 
 int harness_tcsetattr(int descriptor, int when, const struct termios *mode) {
-	return isatty(0) ? tcsetattr(descriptor, when, mode) : 0;
+	return harness_on_terminal ? tcsetattr(descriptor, when, mode) : 0;
 }
 
 /* An endless loop dies of SIGPROF. Processor time, unlike the clock, does not
@@ -201,6 +212,9 @@ static int harness_getchar(void) {
 		first_stack = stack;
 		harness_plant_board();
 	}
+	/* A player does not see what the copy has left in a buffer of its own choosing. */
+	if (harness_on_terminal && !__flbf(stdout)) __fpurge(stdout);
+
 	struct harness_place place = {caller - (char *)harness_getchar, first_stack - stack};
 	harness_report(0, place);
 
@@ -219,7 +233,7 @@ static int harness_getchar(void) {
 #define rand harness_rand
 #define srandom harness_srand
 #define random() harness_rand() /* the brackets spare a variable of this name */
-#define stderr harness_stderr()
+#define stderr (*harness_stderr())
 #define system harness_system
 #define isatty harness_isatty
 #define tcgetattr harness_tcgetattr
