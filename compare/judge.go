@@ -176,10 +176,19 @@ func (r *referee) noteAgainst(kind findingKind, what string) {
 		}
 		return turnDetail(r.before.turnState, r.after.turnState, r.ours)
 	})
-	if f != nil && r.after.printed == "" {
-		f.detail += "The C program draws no frame here, so the commands add a move.\n"
+	if f != nil && r.hasYetToDraw() {
+		f.detail += "The C program draws no frame of this yet, so the commands add a key.\n"
 		r.c.addMoveKey(f)
 	}
+}
+
+// hasYetToDraw reports whether the turn's output cannot show that its state is wrong. It is
+// empty, or only the win prompt, or it was drawn while the state was still right.
+func (r *referee) hasYetToDraw() bool {
+	shown, _ := r.shownPrompt(r.duePrompt())
+	right := turnView{turnState: r.ours, largest: max(r.largest, r.ours.board.largest())}
+	drewRight := strings.Contains(r.after.printed, right.frame(r.run.onPTY))
+	return r.after.printed == "" || shown == winPrompt || drewRight
 }
 
 // noteWait records that the two programs wait for different things on one board.

@@ -38,7 +38,8 @@ func TestLargeTilesAreJudgedThroughTheKeys(t *testing.T) {
 		r := compareStub(t, slices.Concat(restructured, neverJoins2048s), withTilesUpTo(4096))
 		r.wantVerdicts("differ", "agree").wantParts("differ", movesPart)
 		move := r.finding("The move differs on a planted board")
-		move.wantKeysAtMost(1)
+		move.wantKeysAtMost(2) // the move, and an answer to the win prompt
+		WantText(t, move.paste()[0].stdout, asRows(move.boardOf("C")))
 		WantEqual(t, "Go makes a 4096", slices.Contains(move.boardOf("Go"), "4096"), true)
 		WantEqual(t, "C makes a 4096", slices.Contains(move.boardOf("C"), "4096"), false)
 	})
@@ -80,12 +81,17 @@ func TestPlantedBoardsFindWhatGamesDoNotReach(t *testing.T) {
 			stubEdit{"arr[cell] = 2;", "arr[cell] = record > 8192 ? 4 : 2;"},
 			"A new tile has another value", []rulePart{newTilesPart},
 		},
+		"marks a large tile on a terminal": {
+			stubEdit{`puts("|");`, `puts(record > 8192 && isatty(1) ? "|*" : "|");`},
+			"The screen differs", nil,
+		},
 		"draws a large tile wrongly": {
 			stubEdit{`8d", arr[n]`, `8d", (short)arr[n]`}, "The screen differs", nil,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := compareStub(t, slices.Concat(restructured, c.edit), withWholeProof, withEveryPlant)
+			edit := slices.Concat(restructured, c.edit)
+			r := compareStub(t, edit, withWholeProof, withEveryPlant, withPTY)
 			r.wantParts("differ", c.parts...).finding(c.heading + " on a planted board")
 			WantEqual(t, "succeeds", r.agreed, false)
 		})
@@ -112,6 +118,22 @@ func TestPlantedBoardsDoNotBlameACorrectCopy(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := compareStub(t, slices.Concat(restructured, edit), withWholeProof, withPTY)
 			r.wantVerdicts("agree", "agree")
+		})
+	}
+}
+
+func TestCommandsGoOnToAFrameThatShowsTheDifference(t *testing.T) {
+	t.Parallel()
+	for name, edit := range map[string]stubEdit{
+		"past the win prompt": atStubMerge("if (tile == 1024) total = -7;"),
+		"past a frame that came too soon": {
+			"changed = 0;", "changed = 0; if (total > 50) total = -7;",
+			"total += 2 * tile;", "if (total >= 0) total += 2 * tile;",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			pasted := compareStub(t, edit, withTilesUpTo(1024)).finding(pointsDiffer).paste()
+			WantText(t, pasted[len(pasted)-1].stdout, "总分是：-7\n")
 		})
 	}
 }

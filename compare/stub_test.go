@@ -409,7 +409,7 @@ func (r stubReport) wantCommandsToWork() {
 func (f shownFinding) wantBoardShown(title string, got, pasted outcome) {
 	f.t.Helper()
 	want := f.boardOf(title)
-	hidden := strings.HasSuffix(got.stdout, compatWin) || strings.Contains(f.text, "draws no frame")
+	hidden := strings.Contains(f.text, "draws no frame")
 	if want == nil || hidden || strings.Contains(f.text, "come by chance") {
 		return
 	}
