@@ -84,9 +84,9 @@ func TestCompareACopyThatUsesLibm(t *testing.T) {
 }
 
 func TestCompareAProgramInSeveralFilesWithOtherNames(t *testing.T) {
-	t.Setenv("CC", Need(t, cCompiler()[0])+" -Dboard=arr -Dscore=total")
+	t.Setenv("CC", Need(t, cCompiler()[0])+" -Dstate=arr -Dscore=total")
 	folder := t.TempDir()
-	first, second, _ := strings.Cut(stubEdit{"arr", "board", "total", "score"}.source(t), "\n\n")
+	first, second, _ := strings.Cut(stubEdit{"arr", "state", "total", "score"}.source(t), "\n\n")
 	WriteFile(t, folder+"/copy.c", first+"\n")
 	WriteFile(t, folder+"/main.c", second)
 	all := WriteFile(t, folder+"/all.c", "#include \"copy.c\"\n#include \"main.c\"\n")

@@ -257,22 +257,22 @@ static int harness_count_cells(void) {
 }
 
 /* Multiplying makes the compiler refuse what is not a number, such as a row. */
-static void harness_read_state(harness_state state) {
+static void harness_read_state(harness_state harness_game) {
 	if (harness_count_cells() != HARNESS_CELLS) return;
 #ifdef HAS_arr
-	for (int i = 0; i < HARNESS_CELLS; i++) state[i] = arr[i] * 1;
+	for (int i = 0; i < HARNESS_CELLS; i++) harness_game[i] = arr[i] * 1;
 #endif
 #ifdef HAS_total
-	state[HARNESS_SCORE] = total * 1;
+	harness_game[HARNESS_SCORE] = total * 1;
 #endif
 }
 
-static void harness_write_state(const harness_state state) {
+static void harness_write_state(const harness_state harness_game) {
 #ifdef HAS_arr
-	for (int i = 0; i < HARNESS_CELLS; i++) arr[i] = state[i];
+	for (int i = 0; i < HARNESS_CELLS; i++) arr[i] = harness_game[i];
 #endif
 #ifdef HAS_total
-	total = state[HARNESS_SCORE];
+	total = harness_game[HARNESS_SCORE];
 #endif
 }
 
