@@ -186,7 +186,8 @@ func (r *referee) noteAgainst(kind findingKind, what string) {
 // empty, or only the win prompt, or it was drawn while the state was still right.
 func (r *referee) hasYetToDraw() bool {
 	shown, _ := r.shownPrompt(r.duePrompt())
-	right := turnView{turnState: r.ours, largest: max(r.largest, r.ours.board.largest())}
+	largest := max(r.largest, r.ours.board.largest())
+	right := turnView{turnState: r.ours, largest: largest, answered: r.prompt}
 	drewRight := strings.Contains(r.after.printed, right.frame(r.run.onPTY))
 	return r.after.printed == "" || shown == winPrompt || drewRight
 }

@@ -126,13 +126,19 @@ func TestCommandsGoOnToAFrameThatShowsTheDifference(t *testing.T) {
 	t.Parallel()
 	for name, edit := range map[string]stubEdit{
 		"past the win prompt": atStubMerge("if (tile == 1024) total = -7;"),
+		"past the frame after that prompt": {
+			"changed = 0;", "changed = 0; if (just_won) total = -7; just_won = 0;",
+			"stdout);\n\t\tgetchar();", "stdout); getchar(); just_won = 1;",
+			"int record;", "int record, just_won;",
+		},
 		"past a frame that came too soon": {
 			"changed = 0;", "changed = 0; if (total > 50) total = -7;",
 			"total += 2 * tile;", "if (total >= 0) total += 2 * tile;",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			pasted := compareStub(t, edit, withTilesUpTo(1024)).finding(pointsDiffer).paste()
+			r := compareStub(t, edit, withTilesUpTo(1024))
+			pasted := r.finding("draws no frame of this yet").paste()
 			WantText(t, pasted[len(pasted)-1].stdout, "总分是：-7\n")
 		})
 	}
