@@ -373,7 +373,7 @@ const (
 	copyCrashed      = "crashed with"
 )
 
-// environment gives a program a home of its own, and next to nothing of the user's.
+// environmentAt gives a program a home, and next to nothing of the user's.
 func environmentAt(home string) []string {
 	return []string{"HOME=" + home, "TERM=xterm-256color", "PATH=" + os.Getenv("PATH")}
 }
