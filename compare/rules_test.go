@@ -289,7 +289,7 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 	t.Parallel()
 	t.Run("a move", func(t *testing.T) {
 		edit := atStubMerge("if (tile == 16384 && wall == 11) line[used - 1] = tile;")
-		r := compareStub(t, edit, withWholeProof, withEverySample, withNoPlants)
+		r := compareStub(t, edit, withWholeProof, withEverySample, withEveryPlant)
 		r.wantVerdicts("differ", "agree")
 		r.wantParts("differ", movesPart).wantOnce("of 1719616 moves differ", "on a planted board")
 		r.wantOnce(" 16384 16384        0     2     0 16384        0     2     0 32768\n")
