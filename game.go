@@ -46,6 +46,9 @@ func (s setup) dealt() bool { return s.start == board{} }
 
 const winningTile = 2048
 
+// largestInAGame is the largest tile that a dealt game has room to make, even with 4s.
+const largestInAGame = 131072
+
 // autoplayMark stands among a game's keys where autoplay first moved. In the files of
 // release 1.0 it may also stand for a hint, and ends scoring just the same.
 const autoplayMark = '?'
@@ -312,14 +315,13 @@ func separatesCells(r rune) bool {
 }
 
 func parseCell(word string) (tile int, err error) {
-	const largestTile = 131072
 	if word == "." || word == "_" {
 		return 0, nil
 	}
-	number, err := parseNumber(word, 0, largestTile)
+	number, err := parseNumber(word, 0, largestInAGame)
 	tile = int(number)
 	if err != nil || tile != tileOfRank(rank(tile)) {
-		allowed := "0, . or a power of two from 2 to " + decimal(largestTile)
+		allowed := "0, . or a power of two from 2 to " + decimal(largestInAGame)
 		return 0, errors.New(quote(word) + " is not " + allowed)
 	}
 	return tile, nil

@@ -157,7 +157,7 @@ func newComparison(out io.Writer, where paths) *comparison {
 		moves:      3000,
 		bytesTried: everyByte,
 		usesPTY:    true,
-		proofRank:  rank(131072),
+		proofRank:  rank(largestInAGame),
 		samples:    2000,
 		plants:     64,
 		searchTime: 800 * time.Millisecond,
