@@ -6,6 +6,7 @@
 package main
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -69,6 +70,12 @@ func TestPlantedBoardsFindWhatGamesDoNotReach(t *testing.T) {
 			atStubMerge("if (tile == 16384 && wall == 11 && used == 2) total--;"),
 			pointsDiffer, []rulePart{pointsPart},
 		},
+		"joins a tile twice to make the largest": {
+			atStubMerge(`if (tile == 32768 && used == 2 && line[0] == 65536) {
+				line[0] = 131072; line[1] = 0; used = 1;
+			}`),
+			moveDiffers, []rulePart{movesPart},
+		},
 		"caps the score": {
 			atStubMerge("if (total > 999999) total = 999999;"),
 			pointsDiffer, []rulePart{pointsPart},
@@ -84,6 +91,9 @@ func TestPlantedBoardsFindWhatGamesDoNotReach(t *testing.T) {
 		"marks a large tile on a terminal": {
 			stubEdit{`puts("|");`, `puts(record > 8192 && isatty(1) ? "|*" : "|");`},
 			"The screen differs", nil,
+		},
+		"draws only the largest tile wrongly": {
+			stubEdit{`8d", arr[n]`, `8d", arr[n] % 131072`}, "The screen differs", nil,
 		},
 		"draws a large tile wrongly": {
 			stubEdit{`8d", arr[n]`, `8d", (short)arr[n]`}, "The screen differs", nil,
@@ -109,6 +119,12 @@ func TestPlantedBoardsDoNotBlameACorrectCopy(t *testing.T) {
 		"wins at 2048 or more":      {"record == 2048", "record >= 2048"},
 		"wins as two 1024s join":    winsAtAMerge("tile == 1024"),
 		"or as any larger two join": winsAtAMerge("tile >= 1024"),
+		"refuses to draw a tile that no game has": {
+			"if (arr[n]) printf", "if (arr[n] > 131072) abort(); if (arr[n]) printf",
+		},
+		"refuses a score that no game has": {
+			"int before = record;", "int before = record; if (total % 4) abort();",
+		},
 		"notes its largest tile as two join": append(
 			atStubMerge("if (2 * tile > top) top = 2 * tile;"),
 			"int record,", "int record, top = 2,",
@@ -119,6 +135,82 @@ func TestPlantedBoardsDoNotBlameACorrectCopy(t *testing.T) {
 			r := compareStub(t, slices.Concat(restructured, edit), withWholeProof, withPTY)
 			r.wantVerdicts("agree", "agree")
 		})
+	}
+}
+
+// plantedGames returns the planted games of a whole comparison.
+func plantedGames() (all []trial) {
+	c := newComparison(nil, paths{})
+	for top := crowdSizes; top <= c.proofRank; top++ {
+		for n := range c.plants {
+			all = append(all, c.largeTileTrial(top, n))
+		}
+	}
+	return all
+}
+
+func TestNoPlantedGameCanMakeATileThatNoGameHas(t *testing.T) {
+	for _, tr := range plantedGames() {
+		if withFours := tr.plant.board.sum() + 4*len(tr.keys); withFours >= 262144 {
+			t.Errorf("the tiles of %v can add up to %d", tr.plant.board, withFours)
+		}
+	}
+}
+
+func TestPlantedGamesTryEachSizeInEachPlace(t *testing.T) {
+	type tileAt struct{ tile, cell int }
+	type pair struct {
+		tile  int
+		inRow bool
+	}
+	type join struct {
+		tile, position int
+		toward         direction
+	}
+	drawn, joined := map[tileAt]bool{}, map[join]bool{}
+	lastPairs := map[pair]bool{} // each was all that kept off game over
+	for _, tr := range plantedGames() {
+		g := newGame(setup{rules: original, seed: tr.seed})
+		g.board = tr.plant.board
+		for _, letter := range []byte(tr.keys) {
+			d, isMove := portKeys[letter].direction()
+			if !isMove {
+				continue
+			}
+			slid := g.board
+			slid.slide(d)
+			for position, line := range lines[d] {
+				for i := range side - 1 {
+					if tile := slid[line[i]]; tile == slid[line[i+1]] {
+						joined[join{tile, position, d}] = true
+					}
+				}
+			}
+			g.move(d)
+			var pairs []pair
+			for cell, tile := range g.board {
+				drawn[tileAt{tile, cell}] = true
+				if cell%side > 0 && tile == g.board[cell-1] {
+					pairs = append(pairs, pair{tile, true})
+				}
+				if cell >= side && tile == g.board[cell-side] {
+					pairs = append(pairs, pair{tile, false})
+				}
+			}
+			if len(pairs) == 1 && countTiles(g.board) == cells {
+				lastPairs[pairs[0]] = true
+			}
+		}
+	}
+	for tile := 2; tile <= 65536; tile *= 2 {
+		for n := range cells {
+			j := join{tile, n % side, direction(n / side)}
+			WantEqual(t, fmt.Sprintf("%+v", j), joined[j], true)
+			WantEqual(t, fmt.Sprint(2*tile, " in cell ", n), drawn[tileAt{2 * tile, n}], true)
+		}
+		for _, last := range []pair{{tile, true}, {tile, false}} {
+			WantEqual(t, fmt.Sprintf("the last pair %+v", last), lastPairs[last], true)
+		}
 	}
 }
 
