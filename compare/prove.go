@@ -12,6 +12,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -239,6 +240,12 @@ func (q proofQuestion) board() (b board) {
 	return b
 }
 
+// outgrowsAGame reports whether the move makes a tile at which a correct copy may halt.
+func (q proofQuestion) outgrowsAGame() bool {
+	after := afterMove(turnState{board: q.board()}, portKeys[q.letter])
+	return after.board.largest() > largestInAGame
+}
+
 // when ends the sentence of a finding that the question has led to.
 func (q proofQuestion) when() string {
 	if q.letter == askGameOver {
@@ -261,6 +268,8 @@ func (c *comparison) askCopy(questions []proofQuestion, use answerUser) bool {
 	switch {
 	case len(unanswered) == 0:
 		return true
+	case unanswered[0].outgrowsAGame():
+		return c.askCopy(slices.DeleteFunc(unanswered, proofQuestion.outgrowsAGame), use)
 	case halt == copyExited+decimal(harnessCannotProve):
 		c.say("  The rest is skipped: the copy's functions also add a tile or read a key.")
 	default:

@@ -319,6 +319,16 @@ func TestProofFindsWhatPlayDoesNotReach(t *testing.T) {
 	})
 }
 
+func TestProofLetsACopyRefuseOnlyATileThatNoGameHas(t *testing.T) {
+	t.Parallel()
+	for refused, verdict := range map[string]string{"262144": "agree", "131072": "differ"} {
+		t.Run(refused, func(t *testing.T) {
+			edit := atStubMerge("if (2 * tile == " + refused + ") abort();")
+			compareStub(t, edit, withWholeProof, withNoPlants).wantVerdicts(verdict, verdict)
+		})
+	}
+}
+
 func TestProofFindsAMergeAcrossLines(t *testing.T) {
 	// After a move to the left, the end of the top row merges with the start of the next.
 	const across = "if (arr[3] && arr[3] == arr[4]) { total += arr[3] *= 2; arr[4] = 0; }"
