@@ -103,7 +103,7 @@ func TestCompareACopyThatUsesRandom(t *testing.T) {
 
 func TestCompareACopyThatSleeps(t *testing.T) {
 	edit := stubEdit{`system("clear");`, `system("clear"); sleep(9); usleep(900000);`}
-	edit = append(edit, "srand(42);", `srand(42); system("sleep 9"); system("true; sleep 9");`)
+	edit = append(edit, atStubStart(`system("sleep 9"); system("true; sleep 9");`)...)
 	compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
 }
 
@@ -131,7 +131,7 @@ func TestEachRunHasAnEmptyFolderAndHome(t *testing.T) {
 		fscanf(file, "%d", &record); fputs("64 ", file); fclose(file);`
 	for name, folder := range map[string]string{"folder": `"."`, "home": `getenv("HOME")`} {
 		setPath := `char path[999]; sprintf(path, "%s/best", ` + folder + `);`
-		edit := stubEdit{"srand(42);", "srand(42);" + setPath + keepsRecord}
+		edit := atStubStart(setPath + keepsRecord)
 		t.Run(name, func(t *testing.T) { compareStub(t, edit).wantVerdicts("agree", "agree") })
 		t.Run(name+" of a pasted command", func(t *testing.T) {
 			r := compareStub(t, append(edit, halvesPoints...), withFewMoves)

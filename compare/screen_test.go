@@ -183,23 +183,20 @@ func TestCompareACopyThatWritesToStandardError(t *testing.T) {
 		compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
 	})
 	t.Run("into a log", func(t *testing.T) {
-		edit := stubEdit{"srand(42);", `srand(42); stderr = fopen("log", "w"); putc(1, stderr);`}
+		edit := atStubStart(`stderr = fopen("log", "w"); putc(1, stderr);`)
 		compareStub(t, edit).wantVerdicts("agree", "agree")
 	})
 }
 
 func TestCompareACopyThatBuffersItsOutput(t *testing.T) {
 	t.Parallel()
-	const buffers = "static char held[9999]; setvbuf(stdout, held, _IOFBF, sizeof held);"
-	flushes := stubEdit{
-		"srand(42);", "srand(42);" + buffers,
-		"getchar()", "(fflush(stdout), getchar())",
-	}
+	buffers := atStubStart("static char held[9999]; setvbuf(stdout, held, _IOFBF, sizeof held);")
+	flushes := append(buffers, "getchar()", "(fflush(stdout), getchar())")
 	t.Run("and flushes it", func(t *testing.T) {
 		compareStub(t, flushes, withPTY).wantVerdicts("agree", "agree")
 	})
 	t.Run("and never flushes it", func(t *testing.T) {
-		r := compareStub(t, flushes[:2], withPTY).wantVerdicts("agree", "differ")
+		r := compareStub(t, buffers, withPTY).wantVerdicts("agree", "differ")
 		r.wantOnce("before the first key, on a pty.\n  C:  (no frame)\n")
 	})
 }

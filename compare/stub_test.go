@@ -58,6 +58,11 @@ type stubEdit []string
 // atStubMerge is an edit that runs a C statement after each merge of two tiles.
 func atStubMerge(statement string) stubEdit { return stubEdit{stubMerge, stubMerge + statement} }
 
+// atStubStart is an edit that runs C statements before the first game.
+func atStubStart(statements string) stubEdit {
+	return stubEdit{"srand(42);", "srand(42);" + statements}
+}
+
 // withStubKey is an edit that adds a case to the switch on the key.
 func withStubKey(cCase string) stubEdit { return stubEdit{"\tcase 'i'", cCase + "\tcase 'i'"} }
 
