@@ -122,6 +122,7 @@ static int harness_system(const char *command) {
 /* The rest are not static, as the copy's headers declare them again. */
 unsigned harness_sleep(unsigned seconds) { return 0; }
 int harness_usleep(unsigned microseconds) { return 0; }
+int harness_nanosleep(const struct timespec *duration, struct timespec *left) { return 0; }
 
 int harness_isatty(int descriptor) {
 	return descriptor <= 2 ? harness_on_terminal : isatty(descriptor);
@@ -240,7 +241,7 @@ static int harness_getchar(void) {
 #define tcsetattr harness_tcsetattr
 #define sleep harness_sleep
 #define usleep harness_usleep
-#define nanosleep(duration, left) 0
+#define nanosleep harness_nanosleep
 #include SOURCE
 
 /* compare/theirs.go defines HAS_arr and its like, one for each name with which

@@ -1,0 +1,29 @@
+//go:build linux
+
+// Tests of the harness's stand-ins, which have to take every call that the real functions
+// take, and hide nothing that a player would see.
+
+package main
+
+import "testing"
+
+// atStubTop is an edit that puts lines before the stub's headers.
+func atStubTop(lines string) stubEdit {
+	return stubEdit{"#include <ctype.h>", lines + "\n#include <ctype.h>"}
+}
+
+func TestAStandInTakesWhatTheRealFunctionDoes(t *testing.T) {
+	t.Parallel()
+	for name, statements := range map[string]string{
+		"a comma in an argument": "nanosleep(&(struct timespec){9, 1000000}, NULL);",
+		"an argument that has an effect": `struct timespec waits[2] = {{9}}, *next = waits;
+			nanosleep(next++, NULL); if (next == waits) abort();`,
+		"a pointer to nanosleep": `int (*rest)(const struct timespec *, struct timespec *);
+			rest = nanosleep; rest(&(struct timespec){9}, NULL);`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			edit := append(atStubStart(statements), atStubTop("#include <time.h>")...)
+			compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
+		})
+	}
+}
