@@ -20,6 +20,7 @@ func TestAStandInTakesWhatTheRealFunctionDoes(t *testing.T) {
 			nanosleep(next++, NULL); if (next == waits) abort();`,
 		"a pointer to nanosleep": `int (*rest)(const struct timespec *, struct timespec *);
 			rest = nanosleep; rest(&(struct timespec){9}, NULL);`,
+		"asking for a shell": "if (!system(NULL)) abort();",
 	} {
 		t.Run(name, func(t *testing.T) {
 			edit := append(atStubStart(statements), atStubTop("#include <time.h>")...)

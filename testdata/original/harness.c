@@ -110,6 +110,7 @@ static FILE **harness_stderr(void) {
 
 /* A command such as stty needs a terminal, and would complain of a pipe. */
 static int harness_system(const char *command) {
+	if (!command) return system(NULL);
 	if (harness_on_terminal && __builtin_strcmp(command, "clear") != 0) {
 		setenv("HARNESS_COMMAND", command, 1);
 		return system("clear() { printf '" HARNESS_CLEAR "'; }; sleep() { :; }; "
