@@ -20,7 +20,9 @@ func TestAStandInTakesWhatTheRealFunctionDoes(t *testing.T) {
 			nanosleep(next++, NULL); if (next == waits) abort();`,
 		"a pointer to nanosleep": `int (*rest)(const struct timespec *, struct timespec *);
 			rest = nanosleep; rest(&(struct timespec){9}, NULL);`,
-		"asking for a shell": "if (!system(NULL)) abort();",
+		"asking for a shell":   "if (!system(NULL)) abort();",
+		"declaring random":     "extern long random(void);",
+		"random's long result": "if (sizeof random() != sizeof(long)) abort();",
 	} {
 		t.Run(name, func(t *testing.T) {
 			edit := append(atStubStart(statements), atStubTop("#include <time.h>")...)

@@ -83,6 +83,8 @@ static int harness_rand(void) {
 	return harness_next();
 }
 
+static long harness_random(void) { return harness_rand(); }
+
 /* The screen and the clock */
 
 /* Including their headers would take names from the copy. */
@@ -234,7 +236,7 @@ static int harness_getchar(void) {
 #define srand harness_srand
 #define rand harness_rand
 #define srandom harness_srand
-#define random() harness_rand() /* the brackets spare a variable of this name */
+#define random(...) harness_random(__VA_ARGS__) /* the brackets spare a variable */
 #define stderr (*harness_stderr())
 #define system harness_system
 #define isatty harness_isatty
