@@ -20,9 +20,14 @@ func TestAStandInTakesWhatTheRealFunctionDoes(t *testing.T) {
 			nanosleep(next++, NULL); if (next == waits) abort();`,
 		"a pointer to nanosleep": `int (*rest)(const struct timespec *, struct timespec *);
 			rest = nanosleep; rest(&(struct timespec){9}, NULL);`,
-		"asking for a shell":   "if (!system(NULL)) abort();",
-		"declaring random":     "extern long random(void);",
-		"random's long result": "if (sizeof random() != sizeof(long)) abort();",
+		"asking for a shell":      "if (!system(NULL)) abort();",
+		"declaring random":        "extern long random(void);",
+		"random's long result":    "if (sizeof random() != sizeof(long)) abort();",
+		"isatty of no descriptor": "if (isatty(-1)) abort();",
+		"reading the settings": `mode.c_cc[VEOF] = 0;
+			if (tcgetattr(1, &mode) || mode.c_cc[VEOF] != 4) abort();`,
+		"checking that they were set": `mode.c_lflag = ECHO;
+			if (tcgetattr(0, &mode) || mode.c_lflag & ECHO) abort();`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			edit := append(atStubStart(statements), atStubTop("#include <time.h>")...)

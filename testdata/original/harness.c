@@ -1,7 +1,7 @@
 /* Wraps a copy of the C program, whose path is the macro SOURCE, so that it can
  * be scripted without an edit. The seed is $SEED, the end of input ends the
  * program, `clear` prints what it prints on xterm, and sleeping takes no time.
- * If the keys come from a pipe, no command is run and no terminal is set up.
+ * If the keys come from a pipe, no command is run.
  * $BOARD, which is 16 tiles and a score, replaces the game at the first key.
  *
  * `make compare` also sets one of these:
@@ -127,17 +127,27 @@ unsigned harness_sleep(unsigned seconds) { return 0; }
 int harness_usleep(unsigned microseconds) { return 0; }
 int harness_nanosleep(const struct timespec *duration, struct timespec *left) { return 0; }
 
-int harness_isatty(int descriptor) {
-	return descriptor <= 2 ? harness_on_terminal : isatty(descriptor);
+/* A player's output goes to the terminal that the keys come from. */
+static int harness_player_fd(int descriptor) {
+	return descriptor == 1 || descriptor == 2 ? 0 : descriptor;
 }
 
-/* These would fail on a pipe, and no player sees a copy's complaint of that. */
+int harness_isatty(int descriptor) { return isatty(harness_player_fd(descriptor)); }
+
+/* A pipe has no settings, and no player sees a copy's complaint of that. So a
+ * spare terminal holds them, even for the -1 that opening /dev/tty gave. */
+static int harness_settings_fd(int descriptor) {
+	static FILE *spare;
+	if (!harness_on_terminal && !spare) spare = fopen("/dev/ptmx", "r+");
+	return spare ? fileno(spare) : harness_player_fd(descriptor);
+}
+
 int harness_tcgetattr(int descriptor, struct termios *mode) {
-	return harness_on_terminal ? tcgetattr(descriptor, mode) : 0;
+	return tcgetattr(harness_settings_fd(descriptor), mode);
 }
 
 int harness_tcsetattr(int descriptor, int when, const struct termios *mode) {
-	return harness_on_terminal ? tcsetattr(descriptor, when, mode) : 0;
+	return tcsetattr(harness_settings_fd(descriptor), when, mode);
 }
 
 /* An endless loop dies of SIGPROF. Processor time, unlike the clock, does not
