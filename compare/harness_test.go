@@ -5,7 +5,12 @@
 
 package main
 
-import "testing"
+import (
+	"strings"
+	"testing"
+
+	. "2048/internal/testkit"
+)
 
 // atStubTop is an edit that puts lines before the stub's headers.
 func atStubTop(lines string) stubEdit {
@@ -32,6 +37,20 @@ func TestAStandInTakesWhatTheRealFunctionDoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			edit := append(atStubStart(statements), atStubTop("#include <time.h>")...)
 			compareStub(t, edit, withPTY).wantVerdicts("agree", "agree")
+		})
+	}
+}
+
+func TestClearTakesItsArguments(t *testing.T) {
+	t.Parallel()
+	Need(t, "clear")
+	for command, screen := range map[string]string{"clear -x": "differ", "clear -T xterm": "agree"} {
+		t.Run(command, func(t *testing.T) {
+			edit := stubEdit{`system("clear")`, `system("` + command + `")`}
+			r := compareStub(t, edit, withPTY, withFewMoves)
+			r.wantVerdict("Screen", screen)
+			keepsScrollback := strings.Contains(r.text, `  C:  \x1b[H\x1b[2J按`)
+			WantEqual(t, "shows that the scrollback is kept", keepsScrollback, screen == "differ")
 		})
 	}
 }

@@ -110,13 +110,15 @@ static FILE **harness_stderr(void) {
 
 #define HARNESS_CLEAR "\033[H\033[2J\033[3J"
 
-/* A command such as stty needs a terminal, and would complain of a pipe. */
+/* A command such as stty needs a terminal, and would complain of a pipe. There,
+ * each one is taken to succeed, and to clear the screen if it has that word. */
 static int harness_system(const char *command) {
 	if (!command) return system(NULL);
 	if (harness_on_terminal && __builtin_strcmp(command, "clear") != 0) {
 		setenv("HARNESS_COMMAND", command, 1);
-		return system("clear() { printf '" HARNESS_CLEAR "'; }; sleep() { :; }; "
-		              "eval \"$HARNESS_COMMAND\"");
+		return system("clear() { if [ $# = 0 ]; then printf '" HARNESS_CLEAR "'; "
+		              "else TERM=xterm command clear \"$@\"; fi; }; "
+		              "sleep() { :; }; eval \"$HARNESS_COMMAND\"");
 	}
 	if (__builtin_strstr(command, "clear")) fputs(HARNESS_CLEAR, stdout);
 	return 0;
