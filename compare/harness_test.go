@@ -54,3 +54,23 @@ func TestClearTakesItsArguments(t *testing.T) {
 		})
 	}
 }
+
+func TestACopyGetsTheDeclarationsThatItAsksFor(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ top, statements string }{
+		"GNU's": {
+			"#define _GNU_SOURCE\n#include <errno.h>",
+			"if (!*program_invocation_short_name) abort();",
+		},
+		"X/Open's": {
+			"#define _XOPEN_SOURCE 700\n#include <wchar.h>",
+			"if (!&wcwidth) abort();",
+		},
+		"and no others": {"#include <fcntl.h>\nstatic int splice;", "splice++;"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			edit := append(atStubTop(c.top), atStubStart(c.statements)...)
+			compareStub(t, edit).wantVerdicts("agree", "agree")
+		})
+	}
+}

@@ -17,6 +17,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,16 +86,19 @@ var pasteDamage = strings.NewReplacer("\u00a0", " ", "\r\n", "\n", "\ufeff", "")
 // compileCopy builds the copy with each of the harness's names that compiles with it.
 // It does not optimize, as that can remove the very fault that is being hunted.
 func (c *comparison) compileCopy(headerFolder string) error {
+	common := []string{"-w", "-iquote", c.home, "-iquote", headerFolder}
+	common = append(common, c.featureFlags(common)...)
+
 	// If this fails, the last build stands.
 	addNames := func(more []string) error {
 		names := slices.Concat(c.names, more)
 		attempt := filepath.Join(c.home, "copy")
-		args := []string{"-w", "-g", "-o", attempt, "-iquote", c.home, "-iquote", headerFolder}
-		args = append(args, `-DSOURCE="`+cleanedName+`"`, filepath.Join(c.data, "harness.c"), "-lm")
+		args := append(slices.Clone(common), "-g", "-o", attempt, `-DSOURCE="`+cleanedName+`"`)
+		args = append(args, filepath.Join(c.data, "harness.c"), "-lm")
 		for _, name := range names {
 			args = append(args, "-DHAS_"+name)
 		}
-		if err := runCompiler(args); err != nil {
+		if _, err := runCompiler(args); err != nil {
 			return err
 		}
 		c.names = names
@@ -120,8 +124,22 @@ func (c *comparison) compileCopy(headerFolder string) error {
 	return nil
 }
 
-// runCompiler returns an error that holds the compiler's first complaints.
-func runCompiler(args []string) error {
+// featureMacro matches those that ask for more than the harness's _DEFAULT_SOURCE.
+var featureMacro = regexp.MustCompile(`(?m)^#define (_GNU_SOURCE|_XOPEN_SOURCE) (.*)$`)
+
+// featureFlags define the copy's macros such as _GNU_SOURCE ahead of the harness, which
+// is the first to read the headers. To define them for every copy would take names from it.
+func (c *comparison) featureFlags(args []string) (flags []string) {
+	listMacros := []string{"-E", "-dM", filepath.Join(c.home, cleanedName)}
+	macros, _ := runCompiler(slices.Concat(args, listMacros)) // the build reports any error
+	for _, macro := range featureMacro.FindAllStringSubmatch(macros, -1) {
+		flags = append(flags, "-D"+macro[1]+"="+macro[2])
+	}
+	return flags
+}
+
+// runCompiler returns what the compiler prints, or an error that holds its first complaints.
+func runCompiler(args []string) (printed string, err error) {
 	const mostLines, mostColumns = 12, 200
 	ctx, cancel := context.WithTimeout(context.Background(), runLimit)
 	defer cancel()
@@ -130,14 +148,14 @@ func runCompiler(args []string) error {
 	cmd.WaitDelay = time.Second
 	out, err := cmd.CombinedOutput()
 	if err == nil {
-		return nil
+		return string(out), nil
 	}
 	complaints := printable(err.Error())
 	for _, line := range firstLines(string(out), mostLines) {
 		line = printable(strings.ReplaceAll(line, "\t", " "))
 		complaints += "\n  " + cutToWidth(line, mostColumns)
 	}
-	return errors.New(complaints)
+	return "", errors.New(complaints)
 }
 
 func cCompiler() []string {

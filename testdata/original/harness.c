@@ -7,6 +7,7 @@
  * `make compare` also sets one of these:
  *   $HARNESS_REPORT  Report the game at each key, for compare/theirs.go.
  *   $HARNESS_PROOF   Answer the questions of compare/prove.go.
+ * It gives a copy's _GNU_SOURCE with -D too, as headers are read here first.
  *
  * Names begin with "harness", as they share one file with the copy's. */
 #define _DEFAULT_SOURCE 1
