@@ -7,11 +7,12 @@ import (
 	"log"
 	"os"
 	"os/exec"
-	"os/signal"
 	"path/filepath"
 	"sync"
 	"syscall"
 	"testing"
+
+	"2048/internal/testpty"
 )
 
 // Root is the top folder of the project.
@@ -21,12 +22,7 @@ var binary string
 
 // RunWithGame is a TestMain. It builds the game for Binary, and runs the tests.
 func RunWithGame(m *testing.M) {
-	// Children would inherit a signal that nohup or a shell has left ignored.
-	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
-		if signal.Ignored(s) {
-			signal.Notify(make(chan os.Signal, 1), s)
-		}
-	}
+	testpty.LetSignalsReachChildren()
 	syscall.Umask(0o022)
 	dir, err := os.MkdirTemp("", "2048-test")
 	if err != nil {

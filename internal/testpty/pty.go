@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"os/signal"
 	"runtime"
 	"strconv"
 	"syscall"
@@ -61,6 +62,16 @@ func Control(file *os.File, use func(fd int) error) error {
 	var useErr error
 	err = conn.Control(func(fd uintptr) { useErr = use(int(fd)) })
 	return cmp.Or(err, useErr)
+}
+
+// LetSignalsReachChildren keeps them from inheriting a signal that nohup or a shell has
+// left ignored. This process still takes no notice of it.
+func LetSignalsReachChildren() {
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
+	}
 }
 
 // Status gives the status of a program that has ended, as a shell would.
