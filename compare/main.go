@@ -25,6 +25,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"2048/internal/testpty"
 )
 
 const (
@@ -86,6 +88,7 @@ func runComparison(source string, lastSeed uint32, record bool) error {
 	}
 	defer os.RemoveAll(home)
 
+	testpty.LetSignalsReachChildren() // the port is ended with Ctrl-C
 	c := newComparison(os.Stdout, paths{
 		data:   originalData,
 		game:   filepath.Join(built, "2048"),

@@ -161,6 +161,19 @@ func TestTheCommandAgreesAndRecordsAnew(t *testing.T) {
 	wantPortToMatchRecordings(t, c)
 }
 
+// A shell starts such a job with SIGINT ignored, and the port is ended with Ctrl-C.
+func TestTheCommandAgreesInTheBackgroundOfAScript(t *testing.T) {
+	t.Parallel()
+	Need(t, cCompiler()[0])
+	p := newProject(t)
+	WriteFile(t, p.top+"/mine.c", stubEdit{"_pre", "_all"}.source(t))
+	path, err := builtCommand()
+	Check(t, err)
+	got := outcomeOf(t, command(t, p.top, "sh", "-c", `"$0" -original mine.c -seeds 0 & wait`, path))
+	WantText(t, got.stdout, "\nThe programs agree on 3 seeds (3 also on a pty): ")
+	WantEqual(t, "standard error", got.stderr, "")
+}
+
 func TestTheCommandSaysWhyItFails(t *testing.T) {
 	t.Parallel()
 	p := newProject(t)
