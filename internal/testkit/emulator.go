@@ -21,11 +21,18 @@ type Glyph struct {
 // The numbers of the modes that the game sets.
 const CursorMode, AlternateScreenMode, PasteMode = "?25", "?1049", "?2004"
 
+// The modes that another program may leave on. The last three have no number.
+const (
+	insertMode, newLineMode                   = "4", "20"
+	lineDrawingMode, shiftOutMode, KeypadMode = "line drawing", "shift out", "keypad"
+)
+
 // An Emulator is a strict little terminal. It starts full of old text, has no
 // alternate screen to hide that, and complains of what it doesn't know.
 type Emulator struct {
 	Cells         [][]Glyph
 	x, y          int
+	regionEnd     int // the scroll region's last row, counted from 1; or 0 if there is none
 	Pen           Glyph
 	ErasesInColor bool
 	Modes         map[string]bool
@@ -57,7 +64,10 @@ func (e *Emulator) height() int { return len(e.Cells) }
 
 func (e *Emulator) complain(of string) { e.Complaints = append(e.Complaints, of) }
 
-var controlSequence = regexp.MustCompile(`^\x1b\[([0-9;?]*)([@-~])`)
+var (
+	controlSequence = regexp.MustCompile(`^\x1b\[([0-9;?]*)([@-~])`)
+	shortSequence   = regexp.MustCompile(`^\x1b(\([0B]|[=>])`)
+)
 
 func (e *Emulator) Feed(data []byte) {
 	s := e.unfinished + string(data)
@@ -68,6 +78,9 @@ func (e *Emulator) Feed(data []byte) {
 		} else if match := controlSequence.FindStringSubmatch(s); match != nil {
 			e.control(match[1], match[2])
 			s = s[len(match[0]):]
+		} else if match := shortSequence.FindStringSubmatch(s); match != nil {
+			e.shortControl(match[1])
+			s = s[len(match[0]):]
 		} else {
 			break
 		}
@@ -77,6 +90,7 @@ func (e *Emulator) Feed(data []byte) {
 
 func (e *Emulator) character(r rune) {
 	const firstWide = 0x2e80
+	const shiftOut, shiftIn = 0x0e, 0x0f
 	switch {
 	case r == '\r':
 		e.x = 0
@@ -84,6 +98,8 @@ func (e *Emulator) character(r rune) {
 		e.x = max(e.x-1, 0)
 	case r == '\n':
 		e.lineFeed()
+	case r == shiftOut || r == shiftIn:
+		e.Modes[shiftOutMode] = r == shiftOut
 	case r > firstWide:
 		e.print(r)
 		e.print(0) // its second column
@@ -96,11 +112,16 @@ func (e *Emulator) character(r rune) {
 }
 
 func (e *Emulator) lineFeed() {
-	if e.y == e.height()-1 {
-		e.complain("scrolled")
-		e.Cells = append(e.Cells[1:], make([]Glyph, e.width()))
+	if e.Modes[newLineMode] {
+		e.x = 0
 	}
-	e.moveTo(e.x, e.y+1)
+	if below := e.y + 1; below != e.height() && below != e.regionEnd {
+		e.moveTo(e.x, below)
+		return
+	}
+	e.complain("scrolled")
+	copy(e.Cells, e.Cells[1:e.y+1])
+	e.Cells[e.y] = make([]Glyph, e.width())
 }
 
 // moveTo stops at the edges.
@@ -119,7 +140,14 @@ func (e *Emulator) print(r rune) {
 	if r == ' ' {
 		g = Glyph{Char: ' ', BG: g.BG}
 	}
-	e.Cells[e.y][e.x] = g
+	if (e.Modes[lineDrawingMode] || e.Modes[shiftOutMode]) && unicode.IsLower(r) {
+		g.Char = '┼'
+	}
+	row := e.Cells[e.y]
+	if e.Modes[insertMode] {
+		copy(row[e.x+1:], row[e.x:])
+	}
+	row[e.x] = g
 	e.x++
 }
 
@@ -155,6 +183,9 @@ func (e *Emulator) control(parameters, final string) {
 		for y := e.y + 1; y < e.height(); y++ {
 			e.erase(y, 0, e.width())
 		}
+	case final == "r" && first == 1: // only regions that start at the top are known
+		e.regionEnd, _ = strconv.Atoi(words[len(words)-1])
+		e.moveTo(0, 0)
 	case final == "h" || final == "l":
 		e.Modes[parameters] = final == "h"
 	case final == "n" && parameters == "6":
@@ -163,6 +194,16 @@ func (e *Emulator) control(parameters, final string) {
 		e.setPen(words)
 	default:
 		e.complain("ESC[" + parameters + final)
+	}
+}
+
+// shortControl takes what follows the ESC of a shortSequence.
+func (e *Emulator) shortControl(code string) {
+	switch code {
+	case "(0", "(B":
+		e.Modes[lineDrawingMode] = code == "(0"
+	case "=", ">":
+		e.Modes[KeypadMode] = code == "="
 	}
 }
 
