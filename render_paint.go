@@ -17,6 +17,14 @@ const (
 	eraseBelow = "\x1b[J"
 )
 
+// usualModes undoes what a program that died, or cat of a binary file, may have left on.
+// Switching to the alternate screen leaves all of it in force.
+const usualModes = "\x1b[r" + // no scroll region
+	"\x1b[4l" + // text replaces, and does not insert
+	"\x1b[20l" + // a line feed keeps the column
+	"\x1b(B\x0f" + // letters, not line drawing
+	"\x1b>" // the keypad sends + and -
+
 // A screen turns views into the bytes of frames, without allocating.
 //
 // There is one painter for both kinds of frame: it sends the characters that
@@ -93,6 +101,9 @@ func (s *screen) printPlain() {
 
 func (s *screen) redraw() {
 	leftEdge := -s.cursor.originX
+	if !s.known { // at the start, and after a resume, a resize or Ctrl-L
+		s.out = append(s.out, usualModes...)
+	}
 	s.out = append(s.out, cursorHome+resetPen...)
 	for range s.cursor.originY {
 		s.out = append(s.out, eraseRight+"\n"...)

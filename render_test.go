@@ -456,6 +456,7 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 		for _, words := range languages {
 			s, most := testScreen(d, words, 80, 24), 0
 			for _, v := range views {
+				s.resize(80, 24) // so that the frame sets the modes too
 				most = max(most, len(s.frame(v, false))+roomForQuery)
 			}
 			t.Logf("%+v, %s: at most %d bytes", d, words.name, most)
@@ -493,11 +494,18 @@ func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
 	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
 }
 
+func TestOnlyAFrameOnAnUnknownScreenSetsTheModes(t *testing.T) {
+	s := testScreen(displays[0], &english, 80, 24)
+	first := string(s.frame(view{}, false))
+	WantEqual(t, "the first frame", first, usualModes+string(s.frame(view{}, false)))
+}
+
 // Each of these works wherever it is sent. Try a new one in real terminals first.
 func TestEachTerminalIsSentOnlyTheSequencesThatItHas(t *testing.T) {
-	const anywhere = "\b \n \r [?nh [?nl [A [C [H [J [K [m [n;nH [nA [nB [nC [nD [nn"
+	const anywhere = "\b \n \r [?nh [?nl [A [C [H [J [K [m [n;nH [nA [nB [nC [nD [nn" +
+		" [r [nl (B \x0f >"
 	const colors, erasing = " [n;…m", " [nX"
-	sequence := regexp.MustCompile(`\x1b\[[^@-~]*.|[\x00-\x1f]`)
+	sequence := regexp.MustCompile(`\x1b\[[^@-~]*.|\x1b\(?.|[\x00-\x1f]`)
 	number := regexp.MustCompile(`\d+`)
 	for settings, list := range map[string]string{
 		"auto TERM=xterm-256color":              anywhere + colors + erasing,

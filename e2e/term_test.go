@@ -85,6 +85,41 @@ func TestTextThatComesWithCtrlZIsNotPlayed(t *testing.T) {
 	p.send("a").seeBoard(played(seed42, "j"))
 }
 
+func TestTheScreenIsRightWhateverModesWereLeftOn(t *testing.T) {
+	usual := newUser(t).play("--seed", "42").send("aq").wantExit(0).output()
+	whole := NewEmulator(80, 24)
+	whole.Feed([]byte(usual[:strings.Index(usual, leaveScreen)]))
+	want := whole.Text()
+	for name, codes := range map[string]string{
+		"a scroll region": "\x1b[1;12r",
+		"line drawing":    "\x1b(0",
+		"shift out":       "\x0e",
+		"insert":          "\x1b[4h",
+		"new line":        "\x1b[20h",
+		"keypad":          "\x1b=",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := openPTY(t, 80, 24)
+			p.receive([]byte(codes))
+			p.launch(newUser(t).command(Binary(), "--seed", "42", "--diff")).watch(Link{})
+			wantUsual := func(when string) {
+				shown := func() bool { return p.text() == want }
+				Eventually(t, shown, func() string { return when + ":\n" + p.text() })
+				WantEqual(t, "the keypad's mode "+when, p.screen.Modes[KeypadMode], false)
+			}
+			p.awaitOutput("2048").send("a")
+			wantUsual("at the start")
+			const ctrlL, ctrlZ = "\x0c", "\x1a"
+			for _, key := range []string{ctrlL, ctrlZ} {
+				p.receive([]byte(codes + "\x1b[Hstray"))
+				p.send(key)
+				wantUsual(fmt.Sprintf("after %q", key))
+			}
+		})
+	}
+}
+
 func TestAKioskHasNoSignalKeys(t *testing.T) {
 	for _, stty := range []string{"-isig", "susp undef quit undef"} {
 		for option, moved := range map[string]string{"--no-save": "[2]", "--compat": "总分是：4"} {
