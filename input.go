@@ -83,7 +83,7 @@ func halfWidth(r rune) rune {
 }
 
 // A decoder turns bytes into keys. It sees one byte at a time and no clock, so
-// the way that input is split or delayed cannot matter.
+// the way that a key is split or delayed cannot matter.
 type decoder struct {
 	vi     bool
 	oneRow bool // the window has no second row for a query to put the cursor on
@@ -101,6 +101,7 @@ type decoderState int
 const (
 	inText            decoderState = iota
 	afterEscape                    // which may also be the Esc key, or Alt
+	afterEscapeKey                 // that ESC has stayed alone for a while
 	inSequence                     // after ESC [ or ESC O: a special key or a report
 	inConsoleKey                   // after ESC [ [: the Linux console's F1 to F5
 	inMouseReport                  // after ESC [ M
@@ -127,6 +128,10 @@ func (d *decoder) feed(c byte) key {
 // justEscaped reports whether the last byte was an ESC that may be the Esc key.
 func (d *decoder) justEscaped() bool { return d.state == afterEscape && !d.pasting }
 
+// settleEscape says that the ESC has stayed alone, so a P or a ] no longer starts a reply.
+// The rest of an arrow is understood however late it comes, so a [ or an O is still lost.
+func (d *decoder) settleEscape() { d.enter(afterEscapeKey) }
+
 func (d *decoder) enter(state decoderState) {
 	d.state = state
 	d.collected = d.collected[:0]
@@ -145,7 +150,9 @@ func (d *decoder) decode(c byte) key {
 	case d.state == inString: // no key, whatever it holds
 	case d.state == inText || c >= utf8.RuneSelf:
 		return d.decodeText(c)
-	case d.state == afterEscape:
+	case d.state == afterEscapeKey && c != '[' && c != 'O':
+		return d.decodeText(c)
+	case d.state == afterEscape || d.state == afterEscapeKey:
 		return d.decodeAfterEscape(c)
 	case d.state == afterStringOpener:
 		return d.decodeAfterStringOpener(c)
@@ -181,8 +188,8 @@ func (d *decoder) decodeText(c byte) key {
 	return keyFor(r, d.vi)
 }
 
-// followsEscape reports whether ESC and c belong together. These are the bytes that
-// decodeAfterEscape has cases for.
+// followsEscape reports whether ESC and c belong together, if they come together. These
+// are the bytes that decodeAfterEscape has cases for.
 func followsEscape(c byte) bool { return strings.IndexByte(`[O]P\`, c) >= 0 }
 
 func (d *decoder) decodeAfterEscape(c byte) key {

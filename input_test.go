@@ -91,6 +91,18 @@ func TestEscIsNoKeyBeforeAByteThatTheDecoderJoinsToIt(t *testing.T) {
 	}
 }
 
+func TestAfterTheEscKeyOnlyAnArrowGoesOn(t *testing.T) {
+	for input, want := range map[string]string{
+		"P": "p", "]1q": "..q", `\w`: ".i", "ｓ": "k", "[A": "i", "OD": "j", "[2;5R": "!",
+		"\x1bP>|kitty\x1b\\w": "i",
+	} {
+		var d decoder
+		d.feed(escape)
+		d.settleEscape()
+		WantEqual(t, "after Esc, "+strconv.Quote(input), decodeAll(&d, input), want)
+	}
+}
+
 func TestAnEndlessSequenceTakesLittleMemory(t *testing.T) {
 	var d decoder
 	decodeAll(&d, "\x1b["+strings.Repeat("1;", 1000))

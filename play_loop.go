@@ -18,7 +18,6 @@ type loop struct {
 	pacer    pacer
 	shown    view
 	stale    bool // the screen is behind the activity
-	escaped  bool // a terminal has sent ESC, which is the Esc key unless a sequence follows
 }
 
 // An activity is what the loop shows: a game or a replay.
@@ -79,7 +78,7 @@ func (l *loop) turn() {
 	case l.stale:
 		l.send(l.frame(now), now)
 		l.wait(0) // so that keys are heard at any speed
-	case l.escaped:
+	case l.escaped():
 		l.awaitSequence()
 	case untilTick > 0:
 		l.wait(untilTick)
@@ -119,27 +118,28 @@ func (l *loop) send(frame []byte, now time.Time) {
 // ask sends a query by itself.
 func (l *loop) ask() { l.send(nil, time.Now()) }
 
+// escaped reports whether the last byte was an ESC, which is the Esc key unless a sequence
+// follows. In a pipe, which has no clock, Esc is no key.
+func (l *loop) escaped() bool { return l.interactive && l.decoder.justEscaped() }
+
 // takeByte passes a byte to the decoder. An ESC that starts no sequence was the Esc key,
-// which is pressed first. In a pipe, which has no clock, Esc is no key.
+// which is pressed first.
 func (l *loop) takeByte() {
 	c := l.readByte()
-	if l.escaped && !followsEscape(c) {
+	if l.escaped() && !followsEscape(c) {
 		l.press(keyEscape)
 	}
 	l.press(l.decoder.feed(c))
-	l.escaped = l.interactive && l.decoder.justEscaped()
 }
 
-// awaitSequence takes an ESC that stays alone for the Esc key. The decoder is not told,
-// so the rest of a sequence is still understood, however late it comes. The price is that
-// an O, P, [ or ] that is the next key starts a sequence too.
+// awaitSequence takes an ESC that stays alone for the Esc key.
 func (l *loop) awaitSequence() {
 	const patience = 100 * time.Millisecond
 	if isReady(stdin, unix.POLLIN, patience) {
 		l.wait(0)
 		return
 	}
-	l.escaped = false
+	l.decoder.settleEscape()
 	l.press(keyEscape)
 }
 

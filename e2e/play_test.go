@@ -108,6 +108,17 @@ func TestEscCancelsAndDoesNothingElse(t *testing.T) {
 	}
 }
 
+func TestTheKeyAfterEscIsNotLost(t *testing.T) {
+	t.Parallel()
+	p := newUser(t).play("--seed", "42", "--effort", "1")
+	for range 2 {
+		p.send("P").see("speed 4").send("\x1b").see("? hint") // with Caps Lock on
+	}
+	p.send("t").see("goes back").send("\x1b").seeNo("goes back")
+	p.send("\x1b]11;rgb:dd/aa/qq\x1b\\").send("t").see("goes back") // a whole reply is no key
+	p.send("\x1b").seeNo("goes back").send("]1q").wantExit(0)
+}
+
 func TestEscCancelsWhileItIsHeldDown(t *testing.T) {
 	p := newUser(t).play("--seed", "42").send("an").see("New game?")
 	goneAfterARepeat := func() bool { return !strings.Contains(p.send("\x1b").text(), "New game?") }
