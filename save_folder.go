@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -53,23 +54,49 @@ func statePath() (state, home string) {
 
 // openState opens the state folder, if it is there and is the user's own.
 func openState() (*folder, error) {
-	state, _ := statePath()
-	var info unix.Stat_t
-	if err := unix.Lstat(state, &info); err != nil {
+	state, home := statePath()
+	target, err := followOwnLinks(state, home)
+	if err != nil {
+		return nil, err
+	}
+	fd, err := unix.Open(target, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err == unix.ENOENT && target != state {
+		err = errors.New("is a link to a folder that is not there")
+	}
+	if err != nil {
 		return nil, fileError{cmp.Or(state, "the home folder"), err}
 	}
-	if isLink(&info) {
-		return nil, fileError{state, errLink}
-	}
-	fd, err := unix.Open(state, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
-	if err != nil {
-		return nil, fileError{state, err}
-	}
-	if err := unix.Fstat(fd, &info); err != nil || int(info.Uid) != unix.Geteuid() {
+	var info unix.Stat_t
+	if err := unix.Fstat(fd, &info); err != nil || !isOurs(&info) {
 		unix.Close(fd)
 		return nil, fileError{state, cmp.Or(err, errNotOurs)}
 	}
 	return &folder{fd: fd, newMode: 0o600}, nil
+}
+
+// followOwnLinks returns where a name leads, such as to a folder that is synced. Root
+// follows no link in another user's folder or home, as that user could swap it.
+func followOwnLinks(name, home string) (string, error) {
+	const mostLinks = 8
+	for range mostLinks {
+		var info unix.Stat_t
+		if unix.Lstat(name, &info) != nil || !isLink(&info) {
+			break
+		}
+		if !isOurs(&info) {
+			return "", fileError{name, errNotOurs}
+		}
+		parent, _ := path.Split(name)
+		target, err := os.Readlink(name)
+		if err = cmp.Or(err, checkParent(parent), checkParent(cmp.Or(home, parent))); err != nil {
+			return "", err
+		}
+		if !path.IsAbs(target) {
+			target = parent + target
+		}
+		name = strings.TrimRight(target, "/") // with a slash, the system would follow it unseen
+	}
+	return name, nil
 }
 
 var errNotOurs = errors.New("belongs to another user")
@@ -154,6 +181,8 @@ func (f *folder) stat(name string) (info unix.Stat_t, err error) {
 }
 
 func isLink(info *unix.Stat_t) bool { return info.Mode&unix.S_IFMT == unix.S_IFLNK }
+
+func isOurs(info *unix.Stat_t) bool { return int(info.Uid) == unix.Geteuid() }
 
 func isRegular(info *unix.Stat_t) bool { return info.Mode&unix.S_IFMT == unix.S_IFREG }
 

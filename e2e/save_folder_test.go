@@ -150,13 +150,51 @@ func TestNothingIsWrittenThroughALink(t *testing.T) {
 	}
 }
 
-func TestAStateFolderThatIsALinkIsNotUsed(t *testing.T) {
-	u, elsewhere := newUser(t), t.TempDir()
-	Check(t, os.Symlink(elsewhere, u.home+"/2048"))
-	u.env = append(u.env, "XDG_STATE_HOME="+u.home)
-	onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
-	if files, _ := os.ReadDir(elsewhere); len(files) > 0 {
-		t.Errorf("wrote %v through the link, want nothing", files)
+// linkState makes the user's state folder a link to ~/synced. That is a link too, to a new
+// folder, which it returns.
+func (u *user) linkState() (target string) {
+	target = u.t.TempDir()
+	Check(u.t, os.MkdirAll(u.state(".."), 0o700))
+	Check(u.t, os.Symlink("../../synced/", u.state("")))
+	Check(u.t, os.Symlink(target, u.home+"/synced"))
+	return target
+}
+
+func TestAStateFolderMayBeTheUsersOwnLink(t *testing.T) {
+	u := newUser(t)
+	file := WriteFile(t, u.linkState()+"/original.game", header42)
+	u.play().send("aq").wantExit(0)
+	WantFile(t, file, header42+"j")
+	WantEqual(t, "the scores", u.scores(), "original 4 4 1 0 42 under way")
+}
+
+func TestALinkToAMissingStateFolderIsLeftAlone(t *testing.T) {
+	u := newUser(t)
+	target := u.linkState()
+	Check(t, os.Remove(target))
+	p := onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
+	WantText(t, p.output(), "state/2048: is a link to a folder that is not there")
+	_, err := os.Stat(target)
+	WantEqual(t, "still missing", os.IsNotExist(err), true)
+}
+
+func TestALinkThatAnotherUserHasAHandInIsNotUsed(t *testing.T) {
+	needRoot(t)
+	for _, theirs := range []string{"link", "next link", "target", "parent", "home"} {
+		t.Run(theirs, func(t *testing.T) {
+			u := newUser(t)
+			elsewhere := u.linkState()
+			paths := map[string]string{
+				"link": u.state(""), "next link": u.home + "/synced", "target": elsewhere,
+				"parent": u.state(".."), "home": u.home,
+			}
+			Check(t, os.Lchown(paths[theirs], nobody, nobody))
+			p := onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
+			WantText(t, p.output(), "belongs to another user")
+			if files, _ := os.ReadDir(elsewhere); len(files) > 0 {
+				t.Errorf("wrote %v through the link, want nothing", files)
+			}
+		})
 	}
 }
 
