@@ -25,6 +25,9 @@ func choosePresentation(o *options, env environment) presentation {
 	p.fullScreen = onTerminal() && env("TERM") != "dumb"
 	p.paced = p.fullScreen && overSSH
 	p.flowControl = isSerialTerminal(env("TERM"))
+	if sshWithoutTerminal(env) {
+		p.warning = p.words.useSSHTerminal
+	}
 	return p
 }
 

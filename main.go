@@ -49,9 +49,6 @@ func run(args []string, env environment) error {
 	if err != nil {
 		return err
 	}
-	if sshWithoutTerminal(env) {
-		warn(p.words.useSSHTerminal)
-	}
 	return playGame(st, int(o.effort), p)
 }
 

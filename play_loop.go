@@ -40,6 +40,7 @@ type presentation struct {
 	display  display
 	words    *language
 	diff, vi bool
+	warning  string // for standard error, if there is one
 }
 
 func runLoop(t *terminal, a activity, p presentation) {
@@ -53,6 +54,10 @@ func runLoop(t *terminal, a activity, p presentation) {
 	defer l.prepareForShell()
 	l.fitWindow()
 	l.ask() // ahead of any frame, so it times the bare round trip
+	if p.warning != "" {
+		l.write(l.frame(time.Now())) // first, or it would scroll the warning out of view
+		warn(p.warning)
+	}
 	for l.ended == nil {
 		l.turn()
 	}

@@ -96,7 +96,7 @@ var english = language{
 	movedAside:     "Damaged, moved to ",
 	takenOver:      "this game was taken over by another session or program",
 	needRoom:       "Need 20x8",
-	useSSHTerminal: "there is no terminal; for the full screen, use ssh -t",
+	useSSHTerminal: "no terminal, so the game is saved only with --save; use ssh -t",
 
 	scoreColumns:  []string{"Rules", "Score", "Largest", "Moves", "Undos", "Date", "Seed"},
 	underWay:      "under way",
@@ -150,7 +150,7 @@ var chinese = language{
 	movedAside:     "文件已损坏，已移至 ",
 	takenOver:      "本局已被另一个会话或程序接管",
 	needRoom:       "需要 20x8",
-	useSSHTerminal: "没有终端；要全屏游戏，请用 ssh -t",
+	useSSHTerminal: "没有终端，游戏只在加 --save 时保存；请用 ssh -t",
 
 	scoreColumns:  []string{"规则", "得分", "最大方块", "步数", "撤销", "日期", "种子"},
 	underWay:      "进行中",

@@ -46,6 +46,22 @@ func TestOverOpenSSH(t *testing.T) {
 	WantEqual(t, "escapes without -t", strings.Count(noTerminal.stdout, "\x1b"), 0)
 }
 
+func TestWithoutATerminalTheWarningStaysInView(t *testing.T) {
+	wantInView := func(p *pty) {
+		p.see("q quit").see("ssh -t")
+		_, underTheBoard, _ := strings.Cut(p.text(), "q quit")
+		WantText(t, underTheBoard, "saved", "ssh -t")
+		WantText(t, p.text(), "Score 0")
+		p.send("q\n").wantExit(0)
+	}
+	t.Run("as sshd starts it", func(t *testing.T) {
+		wantInView(onPTY(t, newUser(t, overSSH).command("sh", "-c", `head -n 1 | "$0"`, Binary())))
+	})
+	t.Run("through OpenSSH", func(t *testing.T) {
+		wantInView(onPTY(t, startSSH(t, noKeyOptions).login("guest1", "-T", Binary())))
+	})
+}
+
 func TestTheGuestRecipe(t *testing.T) {
 	s := startSSH(t, func(home, guest string) string {
 		line := regexp.MustCompile(`(?m)^(restrict.*` + guest + `.*") ssh-`)
