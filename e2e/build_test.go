@@ -6,6 +6,7 @@ package e2e
 
 import (
 	"cmp"
+	"debug/elf"
 	"errors"
 	"flag"
 	"math/rand"
@@ -42,6 +43,16 @@ func TestPlaysInAnEmptyChroot(t *testing.T) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Chroot: u.home}
 	p := onPTY(t, cmd).see("q quit").send("asd?").see("Hint: ")
 	p.seeBoard(played(seed42, "jkl")).send("q").wantExit(0)
+}
+
+func TestTheGameUnderTestIsStaticWhateverGOFLAGSSays(t *testing.T) {
+	t.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -buildmode=pie")
+	program := t.TempDir() + "/2048"
+	Check(t, Build(Root, program))
+	file, err := elf.Open(program)
+	Check(t, err)
+	defer file.Close()
+	WantEqual(t, "needs a loader", file.Section(".interp") != nil, false)
 }
 
 // A build can work on pipes and still crash on a terminal, where it takes signals.

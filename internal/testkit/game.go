@@ -36,9 +36,10 @@ func RunWithGame(m *testing.M) {
 	m.Run()
 }
 
-// Build makes a static binary of the source in a folder.
+// Build makes a static binary of the source in a folder, even if GOFLAGS asks for a PIE.
 func Build(source, output string) error {
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", output, ".")
+	cmd := exec.Command("go", "build", "-buildmode=exe", "-buildvcs=false", "-ldflags=-s -w")
+	cmd.Args = append(cmd.Args, "-o", output, ".")
 	cmd.Dir = source
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {
