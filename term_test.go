@@ -75,6 +75,21 @@ func TestTheFirstFailureIsTheOneReported(t *testing.T) {
 	WantEqual(t, "why it ended", term.ended, first)
 }
 
+func TestAResumeOrAResizeDoesNotAlertTheWatchdog(t *testing.T) {
+	p, err := newSignalPipe()
+	Check(t, err)
+	defer unix.Close(p.readEnd)
+	defer unix.Close(p.writeEnd)
+	sent := []unix.Signal{unix.SIGCONT, unix.SIGWINCH, unix.SIGTERM}
+	for _, s := range sent {
+		p.caught <- s
+	}
+	WantEqual(t, "the signal that ends the program", p.forward(), unix.SIGTERM)
+	for _, s := range sent {
+		WantEqual(t, "passed on", hasInput(p.readEnd) && p.receive() == s, true)
+	}
+}
+
 // leftByDropInput returns what the shell would get, if the game had read some input
 // and more were waiting.
 func leftByDropInput(t *testing.T, unread, waiting string) string {
