@@ -288,3 +288,40 @@ func TestSIGCONTTakesTheTerminalAgain(t *testing.T) {
 	p.cmd.Process.Signal(unix.SIGCONT)
 	p.awaitRawMode().send("a").see("Score 4").send("q").wantExit(0)
 }
+
+// A busy machine can only make the wait longer, so it cannot fail this test.
+func TestAResizeDoesNotEndTheWaitForTheRestOfAPaste(t *testing.T) {
+	const gap = 50 * time.Millisecond
+	p := newUser(t).play("--no-save")
+	start := time.Now()
+	p.send("qls")
+	for time.Since(start) < gap/2 {
+		p.cmd.Process.Signal(unix.SIGWINCH)
+		time.Sleep(time.Millisecond)
+	}
+	p.wantExit(0)
+	WantEqual(t, "it has waited", p.lastByte.Sub(start) >= gap, true)
+}
+
+func TestAFullNonBlockingOutputIsWaitedFor(t *testing.T) {
+	reader, writer, err := os.Pipe()
+	Check(t, err)
+	defer reader.Close()
+	defer writer.Close()
+	cmd := newUser(t).command(Binary(), "--trace")
+	cmd.Stdout = writer
+	p := onPTY(t, cmd).awaitRawMode()
+	if _, err := os.Stat("/proc/self/io"); err != nil {
+		t.Skip("this kernel does not count writes:", err)
+	}
+	fd := int(writer.Fd())
+	Check(t, unix.SetNonblock(fd, true))
+	for err == nil {
+		_, err = unix.Write(fd, []byte{0})
+	}
+	p.send("j")
+	time.Sleep(100 * time.Millisecond) // in which a loop would try thousands of times
+	if writes := p.procValue("io", "syscw"); writes > 10 {
+		t.Errorf("got %d writes, want the game to wait for room", writes)
+	}
+}
