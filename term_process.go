@@ -33,7 +33,8 @@ func catchEndingSignals(caught chan<- os.Signal) {
 	catchSignals(caught, unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM, unix.SIGABRT)
 }
 
-// catchSignals leaves alone any that was ignored at the start, as under nohup.
+// catchSignals leaves alone a SIGHUP or a SIGINT that was ignored at the start, as
+// under nohup. Go forgets that any other signal was ignored.
 func catchSignals(caught chan<- os.Signal, signals ...os.Signal) {
 	for _, s := range signals {
 		if !signal.Ignored(s) {
