@@ -147,7 +147,7 @@ func (s *store) save() (ours bool) {
 	defer dir.unlock()
 	fate := s.file.fate()
 	if fate == fileGone && s.scoring == entersScores {
-		remakeState(dir) // it may have gone with the file
+		remakeState(dir) // it may have gone with the file; a folder of --save is not remade
 		fate = s.file.fate()
 	}
 	switch fate {
@@ -161,7 +161,9 @@ func (s *store) save() (ours bool) {
 	return true
 }
 
-// updateText adds the latest keys to what the file should hold.
+// updateText adds the latest keys to what the file should hold. Near the size limit it drops
+// the comments and the undone moves. A resumed game then counts no undos, though the
+// scores keep what they already have.
 func (s *store) updateText() {
 	const nearlyFull = maxFileSize - 4096
 	f := s.file
@@ -187,7 +189,8 @@ func (s *store) flush() error {
 	return f.flush()
 }
 
-// restart replaces the game with a new one under the same rules.
+// restart replaces the game with a new one under the same rules. Saving that takes room
+// for up to three small files.
 func (s *store) restart(seed uint32) {
 	s.enterScore()
 	if s.file != nil && s.worthKeeping() {

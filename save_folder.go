@@ -17,7 +17,8 @@ import (
 )
 
 // A folder is an open directory. Files are named relative to it and links are
-// never followed, so nothing planted in it can send a write elsewhere.
+// never followed, so nothing planted in it can send a write elsewhere. The game keeps
+// to it even if it is moved, or another is put in its place.
 type folder struct {
 	fd      int
 	prefix  string // goes before a file's name in messages
@@ -101,7 +102,8 @@ func followOwnLinks(name, home string) (string, error) {
 
 var errNotOurs = errors.New("belongs to another user")
 
-// makeState opens the state folder, and makes it first if need be.
+// makeState opens the state folder, and makes it first if need be. One that is already
+// there keeps its mode.
 func makeState() (*folder, error) {
 	state, home := statePath()
 	dir, err := openState()

@@ -16,7 +16,7 @@ import (
 // The names of the files. A rule set's name goes before a suffix.
 const (
 	gameSuffix = ".game"
-	oldSuffix  = ".old"
+	oldSuffix  = ".old" // most file systems allow 255 bytes, which leaves 251 for --save
 	bestSuffix = ".best"
 	scoresName = "scores"
 )

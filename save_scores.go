@@ -236,6 +236,7 @@ func (r *records) writeScores(dir *folder) error {
 }
 
 // offerBest goes by the game in the best file, not by the scores, which may have been lost.
+// So an entry whose game file is gone cannot become the best game.
 func (r *records) offerBest(dir *folder, of rules) error {
 	name := of.name + bestSuffix
 	if now, err := dir.stat(name); err != nil || !unchanged(&now, &r.bestFile) {
