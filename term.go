@@ -79,6 +79,8 @@ func (t *terminal) end(err error) {
 	t.restartOutput() // or a Ctrl-S would hold up the way out
 }
 
+// write blocks, and no key is read meanwhile: on a full pipe, or under --trace on a VT100
+// from Ctrl-S until Ctrl-Q.
 func (t *terminal) write(data []byte) { t.end(output(data)) }
 
 const (

@@ -53,6 +53,7 @@ const (
 	firstProbeDelay = 2 * time.Second
 
 	// On leaving, the game waits so long for a first answer, or for each later one.
+	// After a signal, the watchdog ends the whole wait at answerPatience + exitPatience.
 	firstAnswerPatience = time.Second
 	answerPatience      = 3 * time.Second
 )
