@@ -238,6 +238,8 @@ func (r *referee) getInStep() {
 	r.random = streamAfter(r.random, r.after.draws)
 }
 
+// judgeNextGame blames a start without two tiles on game over. In the first game, that
+// counts under new tiles.
 func (r *referee) judgeNextGame() {
 	r.c.markCompared(gameOverPart)
 	if r.after.score != r.ours.score {

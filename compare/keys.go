@@ -161,7 +161,9 @@ type keyClues struct {
 	ownMoves map[keyMeaning]board
 }
 
-// meaningOf tells a key's meaning from its turn on keyBoard.
+// meaningOf tells a key's meaning from its turn on keyBoard. Play does without a key that
+// means "other", as one that makes two moves does. If a copy has other keys, and a move that
+// ends at the opposite wall, its new tiles may be blamed as well as its moves.
 func (clues keyClues) meaningOf(letter byte, turn copyTurn) keyMeaning {
 	if movesAfterDraw(turn) {
 		return meansOther

@@ -240,7 +240,8 @@ func describeGlobals(names []string) string {
 	return "the global " + declarations
 }
 
-// checkSeeding finds out whether the seed decides the copy's tiles.
+// checkSeeding finds out whether the seed decides the copy's tiles. If they depend on time
+// as well as on rand, that can change from one comparison to the next.
 func (c *comparison) checkSeeding() {
 	tr := trial{seed: 1, keys: c.keys.translateFrom(portKeys, "ijklijkl")}
 	first, second := c.runCopy(tr, nil), c.runCopy(tr, nil)

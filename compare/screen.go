@@ -96,6 +96,7 @@ func (c *comparison) judgeScreenAlone(run copyRun) findings {
 // Telling changes apart
 
 // A screenChange is what wrong lines have in common if one edit is likely to be behind them.
+// So two edits of one sort to the same line, or to the rows of tiles, may show as one.
 type screenChange struct {
 	place string // the port's line without what varies, so that all rows of tiles are one place
 	how   lineChange

@@ -67,7 +67,8 @@ func (c *comparison) build(source string) error {
 		return err
 	}
 
-	// The checksum keeps one report's commands working after the next report.
+	// The checksum keeps one report's commands working after the next report. It is of the
+	// given file alone, so a change to an included file or to CC replaces the program.
 	c.program = fmt.Sprintf("%s/c-%08x", c.keepIn, crc32.ChecksumIEEE(text))
 	if err := c.compileCopy(filepath.Dir(source)); err != nil {
 		c.say("The copy does not compile: %v", err)

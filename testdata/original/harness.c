@@ -103,7 +103,8 @@ __attribute__((constructor)) static void harness_find_terminal(void) {
 }
 
 /* Flushing keeps the two outputs in the order that a player would see. Doing so
- * at each line, as on a terminal, would double the time of a comparison. */
+ * at each line, as on a terminal, would double the time of a comparison. So
+ * text from perror, or written straight to a descriptor, may come too early. */
 static FILE **harness_stderr(void) {
 	if (!harness_on_terminal) fflush(stdout);
 	return (FILE **)&stderr;
@@ -125,7 +126,8 @@ static int harness_system(const char *command) {
 	return 0;
 }
 
-/* The rest are not static, as the copy's headers declare them again. */
+/* The rest are not static, as the copy's headers declare them again. A copy that
+ * has a function of its own by one of these names does not compile. */
 unsigned harness_sleep(unsigned seconds) { return 0; }
 int harness_usleep(unsigned microseconds) { return 0; }
 int harness_nanosleep(const struct timespec *duration, struct timespec *left) { return 0; }
