@@ -234,6 +234,12 @@ func fitness(w *weights, r *rand.Rand) float64 {
 
 // TestTune is an evolution strategy: each round tries random changes in
 // opposite pairs, and steps toward the ones that ranked higher.
+//
+//	go test -run Tune -tune 40 -timeout 0 -v
+//
+// tunes the weights for 40 rounds, from their present values, under the standard rules.
+// Single rounds are noisy, so take the mean of the last twenty, and check it with --bench
+// on other seeds.
 func TestTune(t *testing.T) {
 	if *tuneRounds == 0 {
 		t.Skip("a tool; give -tune=ROUNDS")

@@ -18,6 +18,10 @@
 //	remove FILE          removes it
 //	show FILE            prints it
 //	files                lists all files, with their modes
+//
+// Each case gets an empty home. After a change that you meant to make,
+// `go test ./e2e -run Scripts -update` rewrites the expectations that no longer hold. Read
+// the diff, and put … back where the output varies.
 
 package e2e
 
