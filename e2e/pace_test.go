@@ -94,10 +94,8 @@ func TestASlowLinkSkipsFramesAndEndsOnTheTrueBoard(t *testing.T) {
 	if frames := p.queries(); frames > len(keys)/2 {
 		t.Errorf("%d frames for %d keys, want most of them skipped", frames, len(keys))
 	}
-	whilePlaying, _, _ := strings.Cut(p.send("uuq").wantExit(0).output(), leaveScreen)
-	last := NewEmulator(80, 24)
-	last.Feed([]byte(whilePlaying))
-	WantEqual(t, "the last frame", BoardIn(last.Text()), played(seed42, keys+"uu").board)
+	last := p.send("uuq").wantExit(0).textBeforeLeaving()
+	WantEqual(t, "the last frame", BoardIn(last), played(seed42, keys+"uu").board)
 }
 
 func TestTheFirstFrameShowsThatALinkIsSlow(t *testing.T) {

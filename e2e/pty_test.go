@@ -163,6 +163,16 @@ func (p *pty) text() string {
 	return p.screen.Text()
 }
 
+// textBeforeLeaving is what an 80x24 window showed as the game left the full screen.
+func (p *pty) textBeforeLeaving() string {
+	p.t.Helper()
+	whilePlaying, _, left := strings.Cut(p.output(), leaveScreen)
+	WantEqual(p.t, "it has left the full screen", left, true)
+	screen := NewEmulator(80, 24)
+	screen.Feed([]byte(whilePlaying))
+	return screen.Text()
+}
+
 func (p *pty) send(keys string) *pty {
 	p.t.Helper()
 	_, err := io.WriteString(p.keyboard, keys)

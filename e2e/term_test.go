@@ -86,10 +86,7 @@ func TestTextThatComesWithCtrlZIsNotPlayed(t *testing.T) {
 }
 
 func TestTheScreenIsRightWhateverModesWereLeftOn(t *testing.T) {
-	usual := newUser(t).play("--seed", "42").send("aq").wantExit(0).output()
-	whole := NewEmulator(80, 24)
-	whole.Feed([]byte(usual[:strings.Index(usual, leaveScreen)]))
-	want := whole.Text()
+	want := newUser(t).play("--seed", "42").send("aq").wantExit(0).textBeforeLeaving()
 	for name, codes := range map[string]string{
 		"a scroll region": "\x1b[1;12r",
 		"line drawing":    "\x1b(0",
