@@ -25,7 +25,7 @@ type entry struct {
 }
 
 func newEntry(g *game, when time.Time) entry {
-	date := when.UTC().Format(time.DateOnly)
+	date := when.Format(time.DateOnly)
 	return entry{rules: g.rules, result: g.result(), date: date, seed: g.seed}
 }
 

@@ -163,11 +163,10 @@ func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 	}
 }
 
-func TestAnEntrysDateIsInUTC(t *testing.T) {
-	defer func(zone *time.Location) { time.Local = zone }(time.Local)
-	time.Local = time.FixedZone("Beijing", 8*60*60)
-	earlyOnNewYearsDay := time.Date(2027, 1, 1, 7, 0, 0, 0, time.Local)
-	WantEqual(t, "the date", newEntry(newGame(seed42), earlyOnNewYearsDay).date, "2026-12-31")
+func TestAnEntrysDateIsByThePlayersClock(t *testing.T) {
+	beijing := time.FixedZone("Beijing", 8*60*60)
+	earlyOnNewYearsDay := time.Date(2027, 1, 1, 7, 0, 0, 0, beijing)
+	WantEqual(t, "the date", newEntry(newGame(seed42), earlyOnNewYearsDay).date, "2027-01-01")
 }
 
 func TestFaultsInTheScoresNameTheirCause(t *testing.T) {

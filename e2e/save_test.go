@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -131,4 +132,59 @@ func TestAGameThatIsOverIsNotUnderWay(t *testing.T) {
 	u, keys := newUser(t), movesOf42(wholeGame)
 	u.plant(keys)
 	WantEqual(t, "--scores", u.scores(), played(seed42, keys).scoreLine(0))
+}
+
+// moveTo puts the user in a time zone, or skips the test.
+func (u *user) moveTo(zone string) *time.Location {
+	data, err := os.ReadFile("/usr/share/zoneinfo/" + zone)
+	if err != nil {
+		u.t.Skip("needs the zone files:", err)
+	}
+	location, err := time.LoadLocationFromTZData(zone, data)
+	Check(u.t, err)
+	u.env = append(u.env, "TZ="+zone)
+	return location
+}
+
+func TestAKilledGameIsDatedByThePlayersClock(t *testing.T) {
+	for zone, hour := range map[string]int{"Asia/Shanghai": 1, "America/Los_Angeles": 21} {
+		u := newUser(t)
+		lastMove := time.Date(2026, 12, 30, hour, 0, 0, 0, u.moveTo(zone))
+		Check(t, os.Chtimes(u.plant("j"), lastMove, lastMove))
+		WantText(t, u.pipe("", "--scores").stdout, "2026-12-30")
+	}
+}
+
+// These zones are 25 hours apart, so they never share a date, and one is always off UTC's.
+func TestAScoreKeepsTheDateOfTheZoneThatItWasMadeIn(t *testing.T) {
+	const east, west = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+	for home, away := range map[string]string{east: west, west: east} {
+		u := newUser(t)
+		zone := u.moveTo(home)
+		today := func() string { return time.Now().In(zone).Format(time.DateOnly) }
+		date := today()
+		u.plant("")
+		p := u.play().send("at").see("goes back").send("q").wantExit(0)
+		if today() != date {
+			t.Skip("midnight has passed in", home)
+		}
+		stored := ReadFile(t, u.state("scores"))
+		WantText(t, p.textBeforeLeaving(), date)
+		WantText(t, stored, date)
+
+		u.moveTo(away)
+		WantText(t, u.pipe("", "--scores").stdout, date)
+		u.play().send("t").see(date).send("q").wantExit(0)
+		WantFile(t, u.state("scores"), stored)
+	}
+}
+
+func TestAZoneWithNoFileIsUTC(t *testing.T) {
+	u := newUser(t, "TZ=Asia/Nowhere")
+	file := u.plant("")
+	u.play().send("a").see("Score 4").cmd.Process.Kill()
+	WantFile(t, file, header42+"j")
+	lastMove := time.Date(2026, 12, 29, 23, 59, 0, 0, time.UTC)
+	Check(t, os.Chtimes(file, lastMove, lastMove))
+	WantText(t, u.pipe("", "--scores").stdout, "2026-12-29")
 }
