@@ -262,7 +262,8 @@ func takeOver(dir *folder, name, text string) (*gameFile, error) {
 	// copy. A hard link that is made later does get the later moves.
 	hasOneName := f.lastSeen.Nlink == 1
 	// A process that stalled may still append, or may just have done so. With a
-	// copy in its place, it can write only to the old file.
+	// copy in its place, it can write only to the old file. The size differs too if
+	// the file ends in zeros, which the copy leaves out.
 	contested := dir.jammed || f.lastSeen.Size != int64(len(text))
 	f.mustReplace = !hasOneName || contested
 	if hasOneName {

@@ -54,13 +54,17 @@ func separator(text string) string {
 	return ""
 }
 
-// loadAnyGame returns no game for a file that is missing or blank.
+// trimZeros drops the zero bytes that a power cut can leave in place of the last moves.
+func trimZeros(text string) string { return strings.TrimRight(text, "\x00") }
+
+// loadAnyGame returns no game for a file that is missing or blank. The text is what
+// later moves are added to.
 func loadAnyGame(dir *folder, name string) (g *game, text string, err error) {
 	text, err = dir.read(name)
 	if err == nil {
 		g, err = parseGame(dir.prefix+name, text)
 	}
-	return g, text, err
+	return g, trimZeros(text), err
 }
 
 // loadGame is loadAnyGame for a file of the state folder, whose name promises some rules.
@@ -100,6 +104,7 @@ func parseGame(file, text string) (*game, error) {
 	if r == nil {
 		return nil, err
 	}
+	r.rest = trimZeros(r.rest) // no sooner, or a disk image could pass for a blank file
 	s, firstMoves, err := parseSetup(r)
 	if err != nil {
 		return nil, r.fault(err.Error())

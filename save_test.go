@@ -46,6 +46,7 @@ func TestTextAsPeopleSaveIt(t *testing.T) {
 		"# mine\n2048 game 1\nseed 42\nrules original\nmoves\nj j k\n# half way\nlu\n?ij",
 	} {
 		wantGame(text, moves)
+		wantGame(text+"\x00\x00", moves)
 		wantGame(text+separator(text)+"k", moves+"k")
 	}
 }
@@ -115,6 +116,7 @@ func FuzzLoader(f *testing.F) {
 	for _, name := range []string{"v1.game", "v1-board.game", "v1.scores"} {
 		f.Add(ReadFile(f, "testdata/"+name))
 	}
+	f.Add(header42 + "j\x00")
 	f.Fuzz(func(t *testing.T, text string) {
 		g, gameErr := parseGame("f", text)
 		table, scoresErr := parseScores("f", text)
@@ -133,6 +135,7 @@ func FuzzLoader(f *testing.F) {
 		if g == nil {
 			return
 		}
+		text = trimZeros(text)
 		for _, text := range []string{string(formatGame(g)), text + separator(text) + "?"} {
 			again, err := parseGame("f", text)
 			if err != nil || !samePosition(again, g) {

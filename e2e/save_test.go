@@ -88,15 +88,38 @@ func TestAGameInARemadeFolderTakesOver(t *testing.T) {
 	WantFile(t, file, header42+"j")
 }
 
+const maxFileSize = 4 << 20
+
 func TestGameNearTheLimitIsRewritten(t *testing.T) {
 	u := newUser(t)
-	const maxFileSize = 4 << 20
 	room := maxFileSize - len(header42+"j?k")
 	file := WriteFile(t, u.home+"/f", header42+strings.Repeat("ju", room/2)+"j?k")
 	u.pipe("", "--save", "f")
 	WantEqual(t, "the size after opening alone", len(ReadFile(t, file)), maxFileSize)
 	u.pipe("li", "--save", "f")
 	WantFile(t, file, header42+"j?kli")
+}
+
+func TestZerosMakeNoOtherFileAGame(t *testing.T) {
+	zeros := func(n int) string { return strings.Repeat("\x00", n) }
+	for _, c := range []struct{ contents, cause string }{
+		{zeros(1), "not a 2048 game file"},
+		{zeros(maxFileSize), "not a 2048 game file"},
+		{"\n" + zeros(512), "not a 2048 game file"},
+		{"my notes" + zeros(512), "not a 2048 game file"},
+		{zeros(512) + header42 + "j", "not a 2048 game file"},
+		{zeros(2*maxFileSize) + "a disk image", "larger than the limit"},
+		{header42 + "j" + zeros(maxFileSize), "larger than the limit"},
+		{header42 + "j" + zeros(1) + "k" + zeros(1), `"\x00" is not one of the moves`},
+		{"2048 game 1\nrules original\nseed 4" + zeros(512), "ends before its moves line"},
+	} {
+		u := newUser(t)
+		file := WriteFile(t, u.home+"/f", c.contents)
+		got := u.pipe("asd", "--save", "f")
+		WantText(t, got.stderr, c.cause)
+		WantEqual(t, "status", got.status, 1)
+		WantFile(t, file, c.contents)
+	}
 }
 
 func TestAKilledGameCounts(t *testing.T) {
