@@ -77,12 +77,13 @@ func openState() (*folder, error) {
 
 // followOwnLinks returns where a name leads, such as to a folder that is synced. Root
 // follows no link in another user's folder or home, as that user could swap it.
-func followOwnLinks(name, home string) (string, error) {
+func followOwnLinks(state, home string) (string, error) {
 	const mostLinks = 8
-	for range mostLinks {
+	name := state
+	for range mostLinks + 1 { // the last look is at where they lead
 		var info unix.Stat_t
 		if unix.Lstat(name, &info) != nil || !isLink(&info) {
-			break
+			return name, nil
 		}
 		if !isOurs(&info) {
 			return "", fileError{name, errNotOurs}
@@ -97,7 +98,7 @@ func followOwnLinks(name, home string) (string, error) {
 		}
 		name = strings.TrimRight(target, "/") // with a slash, the system would follow it unseen
 	}
-	return name, nil
+	return "", fileError{state, unix.ELOOP}
 }
 
 var errNotOurs = errors.New("belongs to another user")

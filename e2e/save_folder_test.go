@@ -178,6 +178,33 @@ func TestALinkToAMissingStateFolderIsLeftAlone(t *testing.T) {
 	WantEqual(t, "still missing", os.IsNotExist(err), true)
 }
 
+func TestALoopOfLinksIsNamedAsTheCause(t *testing.T) {
+	u := newUser(t)
+	Check(t, os.MkdirAll(u.state(".."), 0o700))
+	Check(t, os.Symlink("2048", u.state("")))
+	cause := u.state("") + ": too many levels of symbolic links"
+	p := onPTY(t, u.command(Binary())).see("not being saved").send("asq").wantExit(0)
+	WantText(t, p.output(), cause)
+	want := outcome{stderr: "2048: " + cause + "\n", status: 1}
+	WantEqual(t, "--scores", u.pipe("", "--scores"), want)
+}
+
+func TestEightLinksAreFollowedAndNineAreTooMany(t *testing.T) {
+	u := newUser(t)
+	u.plant("j")
+	addLink := func(n int) {
+		next := u.state(fmt.Sprint("../", n))
+		Check(t, os.Rename(u.state(""), next))
+		Check(t, os.Symlink(next, u.state("")))
+	}
+	for n := range 8 {
+		addLink(n)
+	}
+	WantEqual(t, "the scores", u.scores(), "original 4 4 1 0 42 under way")
+	addLink(8)
+	WantText(t, u.pipe("", "--scores").stderr, u.state("")+": too many levels of symbolic links")
+}
+
 func TestALinkThatAnotherUserHasAHandInIsNotUsed(t *testing.T) {
 	needRoot(t)
 	for _, theirs := range []string{"link", "next link", "target", "parent", "home"} {
