@@ -9,6 +9,8 @@ import (
 	"bytes"
 	"context"
 	"flag"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	account "os/user"
@@ -81,6 +83,19 @@ func (u *user) stateFiles() string {
 		names = append(names, file.Name())
 	}
 	return strings.Join(names, " ")
+}
+
+// listFiles lists the files in the home, and the state folder, with their modes.
+func (u *user) listFiles() (list string) {
+	Check(u.t, filepath.Walk(u.home, func(path string, info fs.FileInfo, err error) error {
+		name := strings.Replace(path, u.state(""), "state", 1)
+		name = strings.TrimPrefix(name, u.home+"/")
+		if err == nil && (!info.IsDir() || name == "state") {
+			list += fmt.Sprintf("%o %s\n", info.Mode().Perm(), name)
+		}
+		return err
+	}))
+	return list
 }
 
 // scores returns the rows of --scores, each without its date.

@@ -184,15 +184,3 @@ func unlessZero(status int) string {
 	}
 	return fmt.Sprintln("status", status)
 }
-
-func (s *script) listFiles() (list string) {
-	Check(s.t, filepath.Walk(s.home, func(path string, info fs.FileInfo, err error) error {
-		name := strings.Replace(path, s.state(""), "state", 1)
-		name = strings.TrimPrefix(name, s.home+"/")
-		if err == nil && (!info.IsDir() || name == "state") {
-			list += fmt.Sprintf("%o %s\n", info.Mode().Perm(), name)
-		}
-		return err
-	}))
-	return list
-}
