@@ -10,20 +10,25 @@ BASELINES = GOAMD64=v1 GOARM64=v8.0 GOARM=6 GO386=sse2 GORISCV64=rva20u64
 STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
 
+# Each value that a user gives reaches the shell through `quote`, as one word of text.
+# GO does not: like CC, it is a command, and may have arguments.
+quote = '$(subst ','\'',$(1))'
+
 # dash and zsh pass on the ~ of PREFIX=~/.local as it is, so `path` expands it.
 # For ~name/bin, `tilde` is ~name, `home` is that user's folder, and `rest` is /bin.
 path = $(if $(starts_with_tilde),$(home)$(rest),$(1))
 starts_with_tilde = $(filter ~%,$(firstword $(1)))
 tilde = $(firstword $(subst /, ,$(1)))
 home = $(or $(wildcard $(tilde)),$(error there is no home folder for $(tilde)))
-rest = $(shell printf '%s\n' '$(1)' | sed 's|^[^/]*||')
+rest = $(shell printf '%s\n' $(call quote,$(1)) | sed 's|^[^/]*||')
 
-BIN_FOLDER = $(call path,$(DESTDIR))$(call path,$(BINDIR))
-MAN_FOLDER = $(call path,$(DESTDIR))$(call path,$(MANDIR))/man6
-C_SOURCE = $(call path,$(ORIGINAL))
-NEED_C_SOURCE = test -e '$(C_SOURCE)' || { echo 'No C source at $(C_SOURCE).' >&2; exit 1; }
-WITH_ORIGINAL = $(if $(ORIGINAL),-original '$(C_SOURCE)')
-WITH_SEEDS = $(if $(SEEDS),-seeds '$(SEEDS)')
+BINARY = $(call quote,$(call path,$(PROGRAM)))
+BIN_FOLDER = $(call quote,$(call path,$(DESTDIR))$(call path,$(BINDIR)))
+MAN_FOLDER = $(call quote,$(call path,$(DESTDIR))$(call path,$(MANDIR))/man6)
+C_SOURCE = $(call quote,$(call path,$(ORIGINAL)))
+NEED_C_SOURCE = test -e $(C_SOURCE) || { printf 'No C source at %s.\n' $(C_SOURCE) >&2; exit 1; }
+WITH_ORIGINAL = $(if $(ORIGINAL),-original $(C_SOURCE))
+WITH_SEEDS = $(if $(SEEDS),-seeds $(call quote,$(SEEDS)))
 COMPARE = compared/compare
 
 BUILD = CGO_ENABLED=0 $(SMALL_GC) $(GO) build -trimpath -buildvcs=false
@@ -41,7 +46,7 @@ all: build
 
 # `make build` always builds, as make cannot tell that GOARCH has changed.
 build $(PROGRAM): $(SOURCES)
-	$(BUILD) $(RELEASE) -o $(PROGRAM) .
+	$(BUILD) $(RELEASE) -o $(BINARY) .
 
 test check:
 	$(GO) test ./...
@@ -76,17 +81,17 @@ bench:
 	$(GO) test ./e2e -run '^$$' -bench 'Table|Link' -benchtime 1x $(WITH_ORIGINAL)
 
 # Go may not be on the PATH, as under sudo, so grep reads the binary's build settings.
-setting = $$(LC_ALL=C grep -a '^build.$(1)=' $(PROGRAM) | sed -n '1s/.*=//p')
+setting = $$(LC_ALL=C grep -a -- '^build.$(1)=' $(BINARY) | sed -n '1s/.*=//p')
 
 install: $(if $(GOOS)$(GOARCH),build,$(PROGRAM))
-	umask 022; mkdir -p '$(BIN_FOLDER)' '$(MAN_FOLDER)'
-	install -m 755 $(PROGRAM) '$(BIN_FOLDER)/2048'
-	install -m 644 2048.6 '$(MAN_FOLDER)/2048.6'
+	umask 022; mkdir -p -- $(BIN_FOLDER) $(MAN_FOLDER)
+	install -m 755 -- $(BINARY) $(BIN_FOLDER)/2048
+	install -m 644 -- 2048.6 $(MAN_FOLDER)/2048.6
 	@echo "Installed 2048 for $(call setting,GOOS)/$(call setting,GOARCH)."; \
-		echo 'It is $(BIN_FOLDER)/2048, and its man page is $(MAN_FOLDER)/2048.6.'
+		printf 'It is %s/2048, and its man page is %s/2048.6.\n' $(BIN_FOLDER) $(MAN_FOLDER)
 
 uninstall:
-	rm -f '$(BIN_FOLDER)/2048' '$(MAN_FOLDER)/2048.6'
+	rm -f -- $(BIN_FOLDER)/2048 $(MAN_FOLDER)/2048.6
 
 # Times, owners, modes and order are fixed, so that checksums repeat. Needs GNU tar.
 dist:
@@ -104,4 +109,4 @@ dist:
 	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
 clean:
-	rm -rf $(PROGRAM) dist compared
+	rm -rf -- $(BINARY) dist compared

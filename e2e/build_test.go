@@ -164,6 +164,93 @@ func TestMakeFindsTheCSourceOrSaysThatItIsMissing(t *testing.T) {
 	}
 }
 
+// awkwardNames mean something to the shell, to echo, to printf or to make's functions.
+var awkwardNames = []string{
+	"it's here", "a'b c'd", `"a" b`, "`touch stray`", "';touch stray;'", "$HOME",
+	`a\tb\c\`, "100%s", "a,b (c) #d", "a  *", "游戏",
+}
+
+// makeSetting doubles each $, as make has its own use for a single one.
+func makeSetting(name, value string) string {
+	return name + "=" + strings.ReplaceAll(value, "$", "$$")
+}
+
+// wantOnly wants nothing in the user's home but these names and the man page of user.make.
+func (u *user) wantOnly(names ...string) {
+	u.t.Helper()
+	files, err := os.ReadDir(u.home)
+	Check(u.t, err)
+	for _, file := range files {
+		if file.Name() != "2048.6" && !slices.Contains(names, file.Name()) {
+			u.t.Errorf("got the stray file %q, want only %q", file.Name(), names)
+		}
+	}
+}
+
+func TestMakeInstallsToAPathAsItIsWritten(t *testing.T) {
+	for _, name := range awkwardNames {
+		for variable, below := range map[string]string{"PREFIX": "", "DESTDIR": "/usr/local"} {
+			u := newUser(t)
+			for _, start := range []string{u.home, "~"} {
+				setting := makeSetting(variable, start+"/"+name)
+				prefix := u.home + "/" + name + below
+				program, manPage := prefix+"/bin/2048", prefix+"/share/man/man6/2048.6"
+				WantText(t, u.make("install", setting).stdout, program, manPage)
+				WantFile(t, program, ReadFile(t, Binary()))
+				WantFile(t, manPage, "a man page")
+
+				u.make("uninstall", setting)
+				WantEqual(t, setting+" leaves", u.listFiles(), "600 2048.6\n")
+				u.wantOnly(name)
+			}
+		}
+	}
+}
+
+func TestMakeTakesNoPathForAnOption(t *testing.T) {
+	u := newUser(t)
+	u.make("install", "BINDIR=-b", "MANDIR=-m")
+	WantEqual(t, "installed", u.listFiles(), "755 -b/2048\n644 -m/man6/2048.6\n600 2048.6\n")
+	u.make("uninstall", "BINDIR=-b", "MANDIR=-m")
+	WantEqual(t, "left", u.listFiles(), "600 2048.6\n")
+}
+
+// showWords stands in for a command, and shows where each of its arguments ends.
+const showWords = `printf '<%s>'`
+
+func TestMakePassesOnTheSourceAndTheSeedsAsTheyAreWritten(t *testing.T) {
+	for _, name := range awkwardNames {
+		u := newUser(t)
+		path := u.home + "/" + name
+		run := func(target string) outcome {
+			return u.make(target, "GO="+showWords, "COMPARE="+showWords,
+				makeSetting("ORIGINAL", "~/"+name), makeSetting("SEEDS", name))
+		}
+		WantText(t, run("compare").stderr, "No C source at "+path+".\n")
+		WantText(t, run("bench").stderr, "No C source at "+path+".\n")
+
+		WriteFile(t, path, "")
+		WantText(t, run("compare").stdout, "<-original><"+path+"><-seeds><"+name+">")
+		WantText(t, run("bench").stdout, "<-original><"+path+">")
+		u.wantOnly(name)
+	}
+}
+
+func TestMakeBuildsInstallsAndCleansTheProgramThatIsNamed(t *testing.T) {
+	u := newUser(t)
+	WriteFile(t, u.home+"/go.mod", "")
+	WriteFile(t, u.home+"/go.sum", "")
+	program := WriteFile(t, u.home+"/it's here", "a program")
+	run := func(target string) outcome {
+		return u.make(target, "GO="+showWords, "PROGRAM=~/it's here", "PREFIX=~")
+	}
+	WantText(t, run("build").stdout, "<-o><"+program+">")
+	run("install")
+	WantFile(t, u.home+"/bin/2048", "a program")
+	run("clean")
+	u.wantOnly("go.mod", "go.sum", "bin", "share")
+}
+
 func TestMakeHasTheTargetsThatPackagersExpect(t *testing.T) {
 	u := newUser(t)
 	WriteFile(t, u.home+"/go.mod", "")
