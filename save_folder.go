@@ -75,8 +75,9 @@ func openState() (*folder, error) {
 	return &folder{fd: fd, newMode: 0o600}, nil
 }
 
-// followOwnLinks returns where a name leads, such as to a folder that is synced. Root
-// follows no link in another user's folder or home, as that user could swap it.
+// followOwnLinks returns where the state folder's name leads, such as to a synced folder.
+// Root follows no link that the name ends in from another user's folder or home, as that
+// user could swap it. Links further up a path are followed unchecked.
 func followOwnLinks(state, home string) (string, error) {
 	const mostLinks = 8
 	name := state
