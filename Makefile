@@ -10,7 +10,7 @@ BASELINES = GOAMD64=v1 GOARM64=v8.0 GOARM=6 GO386=sse2 GORISCV64=rva20u64
 STATICCHECK = honnef.co/go/tools/cmd/staticcheck@v0.7.0
 VERSION = $(shell sed -n 's/^const version = "\(.*\)"/\1/p' main.go)
 
-# Each value that a user gives reaches the shell through `quote`, as one word of text.
+# A user's paths and SEEDS reach the shell through `quote`, each as one word of text.
 # GO does not: like CC, it is a command, and may have arguments.
 quote = '$(subst ','\'',$(1))'
 
