@@ -36,7 +36,7 @@ func (p *pty) overLink(l Link) *pty {
 
 func (p *pty) queries() int { return strings.Count(p.output(), askPosition) }
 
-func (p *pty) fullFrames() int { return strings.Count(p.output(), "\x1b[H") }
+func (p *pty) fullFrames() int { return strings.Count(p.output(), startFrame) }
 
 // awaitQueries waits until the game has asked so many.
 func (p *pty) awaitQueries(n int) *pty {
@@ -56,7 +56,7 @@ func (p *pty) provoke(keys string) *pty {
 // answer. Those can come in either order.
 func (p *pty) awaitStart() *pty {
 	p.t.Helper()
-	p.awaitQueries(2).awaitOutput("\x1b[H")
+	p.awaitQueries(2).awaitOutput(startFrame)
 	Eventually(p.t, func() bool { return strings.HasSuffix(p.output(), askPosition) }, p.output)
 	return p
 }

@@ -96,7 +96,7 @@ func TestEscCancelsAndDoesNothingElse(t *testing.T) {
 		before := p.output()
 		p.send("\x1b")
 		time.Sleep(3 * escapePatience)
-		WantEqual(t, "frames for Esc alone", p.fullFrames(), strings.Count(before, "\x1b[H"))
+		WantEqual(t, "frames for Esc alone", p.fullFrames(), strings.Count(before, startFrame))
 
 		p.send("n").see("New game?").send("\x1b").seeNo("New game?").see("Hint: ")
 		p.send("yt").see("goes back").send("\x1b").seeBoard(played(seed42, "j"))

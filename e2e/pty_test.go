@@ -26,9 +26,11 @@ import (
 	"2048/internal/testpty"
 )
 
-// What the game sends to ask where the cursor is, and to take and leave the screen.
+// What the game sends to ask where the cursor is, to start a full frame, and to take and
+// leave the screen.
 const (
 	askPosition = "\x1b[6n"
+	startFrame  = "\x1b[H\x1b[m"
 	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h"
 	leaveScreen = "\x1b[m\x1b[999;1H\x1b[K\x1b[?2004l\x1b[?25h\x1b[?1049l"
 )
