@@ -140,13 +140,18 @@ func startTmux(u *user) resizer {
 	return func(_ *os.File, columns, rows int) { p.resize(columns, rows) }
 }
 
-// startScreen runs it on a terminal of the test's, whose size its window follows.
-func startScreen(u *user) resizer {
+// inScreen runs a script in GNU screen, on a terminal of the test's.
+func (u *user) inScreen(script string) *pty {
 	needAccount(u.t)
 	u.env = append(u.env, "SCREENDIR=sockets") // a whole path may be too long for a socket
-	screen := u.command(Need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", lendTTY)
-	outer := onPTY(u.t, screen)
+	outer := onPTY(u.t, u.command(Need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", script))
 	u.t.Cleanup(func() { u.command("screen", "-X", "quit").Run() })
+	return outer
+}
+
+// startScreen relies on the window to follow the size of the outer terminal.
+func startScreen(u *user) resizer {
+	outer := u.inScreen(lendTTY)
 	return func(_ *os.File, columns, rows int) { outer.setSize(columns, rows) }
 }
 
