@@ -88,10 +88,12 @@ const (
 	hideCursor, showCursor        = "\x1b[?25l", "\x1b[?25h"
 	markPastes, unmarkPastes      = "\x1b[?2004h", "\x1b[?2004l"
 
-	// Where there is no alternate screen, the prompt belongs under the board.
+	// These are for a terminal with no alternate screen. GNU screen keeps the shell's lines
+	// in its history only if the whole window is cleared. The prompt belongs under the board.
+	clearWindow  = cursorHome + eraseBelow
 	clearLastRow = "\x1b[m\x1b[999;1H\x1b[K"
 
-	enterScreen = alternateScreen + hideCursor + markPastes
+	enterScreen = alternateScreen + hideCursor + markPastes + clearWindow
 	leaveScreen = clearLastRow + unmarkPastes + showCursor + normalScreen
 )
 

@@ -126,6 +126,45 @@ func TestKillEndsASuspendedGame(t *testing.T) {
 	AwaitText(t, state, "dead")
 }
 
+// By default GNU screen has no alternate screen, so the game draws in the shell's window.
+func TestTheShellsLinesStayInTheHistoryOfGNUScreen(t *testing.T) {
+	const script = `set -m; seq 1000 1040; "$GAME" --seed 42; seq 2000 2040; fg; exec sleep 120`
+	const ctrlL, ctrlZ = "\x0c", "\x1a"
+	u := newUser(t, "GAME="+Binary())
+	outer := u.inScreen(script)
+	var history string // with the window at its end
+	see := func(pattern string) {
+		t.Helper()
+		shown := func() bool {
+			text, _ := os.ReadFile(u.home + "/history") // screen writes it in its own time
+			history = string(text)
+			u.command("screen", "-X", "hardcopy", "-h", "history").Run()
+			return regexp.MustCompile(pattern).MatchString(history)
+		}
+		Eventually(t, shown, func() string { return "no " + pattern + " in:\n" + history })
+	}
+	see("q quit")
+	outer.send("j")
+	see("Score 4 ")
+	outer.send(ctrlL + "n")
+	see("New game")
+	outer.send("n")
+	see("q quit")
+	outer.send(ctrlZ)
+	see("(?s)2000.*q quit")
+	outer.send("q")
+	see("largest tile")
+
+	for _, first := range []int{1000, 2000} {
+		var lines strings.Builder
+		for n := range 41 {
+			fmt.Fprintln(&lines, first+n)
+		}
+		WantText(t, history, lines.String())
+	}
+	WantEqual(t, "boards, left at Ctrl-Z and at q", strings.Count(history, "Score 4 "), 2)
+}
+
 // lendTTY runs in a real terminal, and leaves it to the test.
 const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
 
@@ -145,7 +184,10 @@ func (u *user) inScreen(script string) *pty {
 	needAccount(u.t)
 	u.env = append(u.env, "SCREENDIR=sockets") // a whole path may be too long for a socket
 	outer := onPTY(u.t, u.command(Need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", script))
-	u.t.Cleanup(func() { u.command("screen", "-X", "quit").Run() })
+	u.t.Cleanup(func() {
+		u.command("screen", "-X", "quit").Run()
+		outer.cmd.Wait() // until then, screen may still write in the home
+	})
 	return outer
 }
 
