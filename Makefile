@@ -108,5 +108,7 @@ dist:
 	done
 	cd dist && sha256sum *.tar.gz >SHA256SUMS
 
+# If PROGRAM is a folder, Go has built the game inside it.
 clean:
-	rm -rf -- $(BINARY) dist compared
+	rm -rf dist compared
+	if [ -d $(BINARY) ]; then rm -f -- $(BINARY)/2048; else rm -f -- $(BINARY); fi

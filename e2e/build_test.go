@@ -251,6 +251,19 @@ func TestMakeBuildsInstallsAndCleansTheProgramThatIsNamed(t *testing.T) {
 	u.wantOnly("go.mod", "go.sum", "bin", "share")
 }
 
+// Given a folder, Go builds the program inside it.
+func TestMakeCleanRemovesNoFolderButItsOwn(t *testing.T) {
+	for _, program := range []string{"games", "games/", "~/games"} {
+		u := newUser(t)
+		for _, name := range []string{"games/2048", "games/mine", "dist/a", "compared/b"} {
+			WriteFile(t, u.home+"/"+name, "")
+		}
+		WantEqual(t, "status", u.make("clean", "PROGRAM="+program).status, 0)
+		WantEqual(t, program+" leaves", u.listFiles(), "600 2048.6\n600 games/mine\n")
+		u.wantOnly("games")
+	}
+}
+
 func TestMakeHasTheTargetsThatPackagersExpect(t *testing.T) {
 	u := newUser(t)
 	WriteFile(t, u.home+"/go.mod", "")
