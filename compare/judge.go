@@ -374,8 +374,11 @@ func (r *referee) judgePrompt() {
 	default:
 		r.noteWait(missingGameOver, overOnlyInGo)
 	}
-	if shown == winPrompt {
+	switch shown {
+	case winPrompt:
 		r.winPlace = r.after.place
+	case overPrompt:
+		r.c.overPlaces[r.after.place] = true
 	}
 	r.endTurn(shown, r.callsForFrame())
 }
@@ -411,14 +414,18 @@ func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 		return overPrompt, true
 	case r.c.movePlaces[r.after.place]:
 		return noPrompt, true
-	case r.after.place == r.winPlace:
+	case due == overPrompt && r.c.overPlaces[r.after.place]:
+		return overPrompt, true
+	case r.after.place == r.winPlace, due == winPrompt && !r.c.overPlaces[r.after.place]:
 		return winPrompt, true
-	case due != noPrompt:
-		return due, true
+	case due == overPrompt && r.after.board.largest() <= r.largest: // so no tile can have won
+		return overPrompt, true
 	case r.n+1 == len(r.run.turns):
-		return noPrompt, false
+		return due, due != noPrompt
 	}
-	if next := r.run.turns[r.n+1]; next.board == r.after.board && !next.exits {
+	// The copy may win at any tile. After a win, the same game goes on or comes to its end.
+	next := r.run.turns[r.n+1]
+	if next.board == r.after.board && !next.exits || r.c.overPlaces[next.place] {
 		return winPrompt, true
 	}
 	return overPrompt, true

@@ -138,6 +138,7 @@ type comparison struct {
 	unseedable   bool
 	writesFiles  bool
 	movePlaces   map[readPlace]bool // the calls of getchar that are its main loop's
+	overPlaces   map[readPlace]bool // and those at which it has waited at game over
 
 	// Results
 	found         findings
@@ -166,6 +167,7 @@ func newComparison(out io.Writer, where paths) *comparison {
 		searchTime: 800 * time.Millisecond,
 		keys:       portKeys,
 		movePlaces: map[readPlace]bool{},
+		overPlaces: map[readPlace]bool{},
 		wrongLines: map[lineMove]findingKind{},
 		whyUncompared: map[rulePart]string{
 			keysPart:     "the copy halts on a key",

@@ -205,6 +205,43 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 	})
 }
 
+// Planted games often make their largest tile on a dead board, where either prompt may come.
+func TestCompareTellsRewordedPromptsApart(t *testing.T) {
+	t.Parallel()
+	var (
+		rewordsWin   = stubEdit{"恭喜过关", "Well done"}
+		rewordsOver  = stubEdit{"重新开始", "to start again"}
+		winsAt256    = stubEdit{stubWins, "before < 256 && record == 256"}
+		winsAt4096   = stubEdit{stubWins, "before < 4096 && record == 4096"}
+		clearsEarly  = stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
+		takesTwoKeys = stubEdit{"getchar();\n\t}\n}", "getchar(); getchar(); }}"}
+	)
+	for name, c := range map[string]struct {
+		edit    stubEdit
+		planted int // the largest tile, two of which join
+		parts   []rulePart
+	}{
+		"a lower tile":  {winsAt256, 128, []rulePart{winPart}},
+		"a higher tile": {slices.Concat(rewordsOver, winsAt4096), 2048, []rulePart{winPart}},
+		"the board is cleared before game over": {
+			slices.Concat(rewordsOver, winsAt256, clearsEarly), 128, []rulePart{winPart},
+		},
+		"game over resets the score": {
+			slices.Concat(rewordsOver, winsAt256, resetsTheScore), 1024,
+			[]rulePart{winPart, gameOverPart},
+		},
+		"game over takes two keys": {
+			slices.Concat(rewordsOver, takesTwoKeys), 128, []rulePart{gameOverPart},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			edit := slices.Concat(restructured, rewordsWin, c.edit) // which skips the slow proof
+			r := compareStub(t, edit, withTilesUpTo(c.planted), withEveryPlant, withNoSearch)
+			r.wantVerdicts("differ", "differ").wantParts("differ", c.parts...)
+		})
+	}
+}
+
 func TestCompareACopyThatCannotBeSeeded(t *testing.T) {
 	t.Parallel()
 	for name, source := range map[string]string{
