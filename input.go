@@ -11,7 +11,7 @@ import (
 )
 
 // A key is what the player meant. Its value is the plain byte that says so,
-// which for moves, undo and hint is also the byte in files and traces.
+// which for moves and undo is also the byte in files and traces.
 type key byte
 
 const (
