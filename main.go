@@ -14,7 +14,7 @@ import (
 	"os"
 )
 
-const version = "1.2.3"
+const version = "1.2.4"
 
 func main() { exit(run(os.Args[1:], os.Getenv)) }
 
