@@ -183,7 +183,10 @@ func startTmux(u *user) resizer {
 func (u *user) inScreen(script string) *pty {
 	needAccount(u.t)
 	u.env = append(u.env, "SCREENDIR=sockets") // a whole path may be too long for a socket
-	outer := onPTY(u.t, u.command(Need(u.t, "screen"), "-c", "/dev/null", "sh", "-c", script))
+	u.env = append(u.env, "SYSSCREENRC=/dev/null")
+	const historyLines = "1000"
+	screen := u.command(Need(u.t, "screen"), "-c", "/dev/null", "-h", historyLines, "sh", "-c", script)
+	outer := onPTY(u.t, screen)
 	u.t.Cleanup(func() {
 		u.command("screen", "-X", "quit").Run()
 		outer.cmd.Wait() // until then, screen may still write in the home
