@@ -242,6 +242,7 @@ func (r *referee) getInStep() {
 // counts under new tiles.
 func (r *referee) judgeNextGame() {
 	r.c.markCompared(gameOverPart)
+	r.c.overPlaces[r.before.place] = true
 	if r.after.score != r.ours.score {
 		r.noteAgainst(wrongNextGame, "The next game starts with another score")
 	}
@@ -374,11 +375,8 @@ func (r *referee) judgePrompt() {
 	default:
 		r.noteWait(missingGameOver, overOnlyInGo)
 	}
-	switch shown {
-	case winPrompt:
+	if shown == winPrompt {
 		r.winPlace = r.after.place
-	case overPrompt:
-		r.c.overPlaces[r.after.place] = true
 	}
 	r.endTurn(shown, r.callsForFrame())
 }
@@ -402,11 +400,14 @@ func (r *referee) isFirstWin(b board) bool {
 	return r.largest < winningTile && b.largest() >= winningTile
 }
 
-// shownPrompt is the prompt at which the copy waits. It is unknown if only the
-// next turn could tell, and the run has ended.
+// shownPrompt is the prompt at which the copy waits. If only the next turn could tell, and
+// the run has ended, it is the one that is due, or else unknown.
 func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 	// The text comes first, as some copies read the answer with the main loop's getchar.
 	printed := strings.ReplaceAll(r.after.printed, "\r", "")
+	// A copy may win at a tile of its own choice, and on a dead board too.
+	mayWin := r.after.board.largest() > r.largest || r.after.place == r.winPlace
+	endsGames := r.c.overPlaces[r.after.place]
 	switch {
 	case strings.HasSuffix(printed, compatWin):
 		return winPrompt, true
@@ -414,18 +415,17 @@ func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 		return overPrompt, true
 	case r.c.movePlaces[r.after.place]:
 		return noPrompt, true
-	case due == overPrompt && r.c.overPlaces[r.after.place]:
-		return overPrompt, true
-	case r.after.place == r.winPlace, due == winPrompt && !r.c.overPlaces[r.after.place]:
+	case due == winPrompt && !endsGames:
 		return winPrompt, true
-	case due == overPrompt && r.after.board.largest() <= r.largest: // so no tile can have won
+	case due == overPrompt && (endsGames || !mayWin):
 		return overPrompt, true
 	case r.n+1 == len(r.run.turns):
 		return due, due != noPrompt
 	}
-	// The copy may win at any tile. After a win, the same game goes on or comes to its end.
+	// After a win, the same game goes on, or comes to its game over.
 	next := r.run.turns[r.n+1]
-	if next.board == r.after.board && !next.exits || r.c.overPlaces[next.place] {
+	goesOn := next.board == r.after.board && !next.exits
+	if goesOn || r.c.overPlaces[next.place] {
 		return winPrompt, true
 	}
 	return overPrompt, true

@@ -176,6 +176,12 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 			"getchar()", "ask()",
 			"static int changed", "static int ask(void) { return getchar(); }\nstatic int changed",
 		},
+		"one call reads both answers": {
+			"draw()", "draw(0)",
+			"draw(void) {", "draw(int over) { if (over) goto ask;",
+			"stdout);\n\t\tgetchar();", "stdout); ask: getchar(); if (over) return;",
+			"getchar();\n\t}\n}", "draw(1); }}",
+		},
 		"main calls itself for the next game": {
 			"srand(42);", "if (!total) srand(42);",
 			"getchar();\n\t}\n}", "getchar(); main();\n\t}\n}",
