@@ -222,6 +222,7 @@ func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 		clearsEarly  = stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
 		takesTwoKeys = stubEdit{"getchar();\n\t}\n}", "getchar(); getchar(); }}"}
 	)
+	withMorePlants := func(c *comparison) { c.plants = 16 } // enough for a 4096 on a dead board
 	for name, c := range map[string]struct {
 		edit    stubEdit
 		planted int // the largest tile, two of which join
@@ -242,7 +243,7 @@ func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			edit := slices.Concat(restructured, rewordsWin, c.edit) // which skips the slow proof
-			r := compareStub(t, edit, withTilesUpTo(c.planted), withEveryPlant, withNoSearch)
+			r := compareStub(t, edit, withTilesUpTo(c.planted), withMorePlants, withNoSearch)
 			r.wantVerdicts("differ", "differ").wantParts("differ", c.parts...)
 		})
 	}
