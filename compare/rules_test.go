@@ -197,8 +197,7 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 		})
 	}
 	t.Run("the board is cleared before the prompt", func(t *testing.T) {
-		edit := stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
-		compareStub(t, edit).wantVerdicts("agree", "agree")
+		compareStub(t, clearsEarly).wantVerdicts("agree", "agree")
 	})
 	t.Run("the main loop reads the answer to game over", func(t *testing.T) {
 		edit := stubEdit{
@@ -219,7 +218,6 @@ func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 		rewordsOver  = stubEdit{"重新开始", "to start again"}
 		winsAt256    = stubEdit{stubWins, "before < 256 && record == 256"}
 		winsAt4096   = stubEdit{stubWins, "before < 4096 && record == 4096"}
-		clearsEarly  = stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
 		takesTwoKeys = stubEdit{"getchar();\n\t}\n}", "getchar(); getchar(); }}"}
 	)
 	withMorePlants := func(c *comparison) { c.plants = 16 } // enough for a 4096 on a dead board

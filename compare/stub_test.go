@@ -72,6 +72,7 @@ var (
 	mergesTwice    = stubEdit{stubMerge, "open = 2 * tile;"}
 	winsAt1024     = stubEdit{"before < 2048 && record == 2048", "before < 1024 && record == 1024"}
 	resetsTheScore = stubEdit{stubNewGame, stubNewGame + " total = 0;"}
+	clearsEarly    = stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
 
 	usesWASD = stubEdit{"'i'", "'w'", "'j'", "'a'", "'k'", "'s'", "'l'", "'d'"}
 
