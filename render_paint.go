@@ -21,7 +21,6 @@ const (
 // Switching to the alternate screen leaves all of it in force.
 const usualModes = "\x1b[r" + // no scroll region
 	"\x1b[4l" + // text replaces, and does not insert
-	"\x1b[20l" + // a line feed keeps the column
 	"\x1b(B\x0f" + // letters, not line drawing
 	"\x1b>" // the keypad sends + and -
 
@@ -266,16 +265,17 @@ type cursor struct {
 	adrift           bool // the terminal's may be elsewhere
 }
 
-// An axis has the codes that move the cursor along it. A single byte can step
-// only one way: down, or left.
+// An axis has the codes that move the cursor along it.
 type axis struct {
-	step                  byte
-	withStep, againstStep byte // the last bytes of the sequences that go further
+	step                  string // one down, or one left
+	withStep, againstStep byte   // the last bytes of the sequences that go further
 }
 
+// A line feed is safe only at the left edge: minicom, and some serial lines, add a return.
 var (
-	vertical   = axis{step: '\n', withStep: 'B', againstStep: 'A'}
-	horizontal = axis{step: '\b', withStep: 'D', againstStep: 'C'}
+	vertical       = axis{step: "\x1b[B", withStep: 'B', againstStep: 'A'}
+	verticalAtEdge = axis{step: "\n", withStep: 'B', againstStep: 'A'}
+	horizontal     = axis{step: "\b", withStep: 'D', againstStep: 'C'}
 )
 
 func (c *cursor) appendMove(out []byte, x, y int) []byte {
@@ -297,7 +297,11 @@ func (c *cursor) appendRoute(out []byte, x, y int) []byte {
 	absolute := appendSequence(scratch[0][:0], c.originY+y+1, ';')
 	absolute = append(absolute, decimal(c.originX+x+1)...)
 	absolute = append(absolute, 'H')
-	relative := vertical.appendShift(scratch[1][:0], y-c.y)
+	upOrDown := vertical
+	if c.originX+c.x == 0 {
+		upOrDown = verticalAtEdge
+	}
+	relative := upOrDown.appendShift(scratch[1][:0], y-c.y)
 	relative = horizontal.appendShift(relative, c.x-x)
 	if c.adrift || len(absolute) <= len(relative) {
 		return append(out, absolute...)
@@ -307,17 +311,17 @@ func (c *cursor) appendRoute(out []byte, x, y int) []byte {
 
 // appendShift moves n steps, or back if n is negative.
 func (a axis) appendShift(out []byte, n int) []byte {
-	const mostSteps = 3 // beyond which a sequence is no longer
+	const mostStepBytes = 3 // beyond which a sequence with a number is no longer
 	switch {
 	case n == -1:
 		return append(out, '\x1b', '[', a.againstStep)
 	case n < 0:
 		return appendSequence(out, -n, a.againstStep)
-	case n > mostSteps:
+	case n*len(a.step) > mostStepBytes:
 		return appendSequence(out, n, a.withStep)
 	}
 	for range n {
-		out = append(out, a.step)
+		out = append(out, a.step...)
 	}
 	return out
 }

@@ -407,6 +407,30 @@ func TestDiffEndsUpAsAFullRedraw(t *testing.T) {
 	}
 }
 
+// Some serial lines add them, and so does minicom on its alternate screen.
+func TestReturnsAddedToLineFeedsChangeNothing(t *testing.T) {
+	views := eventfulViews(1, 20)
+	views[10].scores = fullSheet()
+	for _, size := range [][2]int{{80, 24}, {20, 8}, {37, 22}, {131, 61}} {
+		for _, d := range displays {
+			for _, diff := range []bool{false, true} {
+				s := testScreen(d, &english, size[0], size[1])
+				usual := testScreen(d, &english, size[0], size[1])
+				got := shown(t, s, view{})
+				got.AddsReturns = true
+				for _, v := range views {
+					got.Feed(s.frame(v, diff))
+					want := shown(t, usual, v)
+					if !reflect.DeepEqual(got.Cells, want.Cells) || got.Complaints != nil {
+						t.Errorf("%v, %+v, diff %v: %v", size, d, diff, got.Complaints)
+						t.Fatalf("got\n%s\nwant\n%s", got.Text(), want.Text())
+					}
+				}
+			}
+		}
+	}
+}
+
 func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {20, 8}} {
 		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded}
@@ -424,7 +448,7 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	views := randomViews(1, 2000)
 	for d, budget := range map[display]int{
-		{256, true}: 290, {256, false}: 330, {8, true}: 290, {8, false}: 300, {}: 70,
+		{256, true}: 290, {256, false}: 350, {8, true}: 290, {8, false}: 325, {}: 70,
 	} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
@@ -502,7 +526,7 @@ func TestOnlyAFrameOnAnUnknownScreenSetsTheModes(t *testing.T) {
 
 // Each of these works wherever it is sent. Try a new one in real terminals first.
 func TestEachTerminalIsSentOnlyTheSequencesThatItHas(t *testing.T) {
-	const anywhere = "\b \n \r [?nh [?nl [A [C [H [J [K [m [n;nH [nA [nB [nC [nD [nn" +
+	const anywhere = "\b \n \r [?nh [?nl [A [B [C [H [J [K [m [n;nH [nA [nB [nC [nD [nn" +
 		" [r [nl (B \x0f >"
 	const colors, erasing = " [n;…m", " [nX"
 	sequence := regexp.MustCompile(`\x1b\[[^@-~]*.|\x1b\(?.|[\x00-\x1f]`)

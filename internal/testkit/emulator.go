@@ -35,6 +35,7 @@ type Emulator struct {
 	regionEnd     int // the scroll region's last row, counted from 1; or 0 if there is none
 	Pen           Glyph
 	ErasesInColor bool
+	AddsReturns   bool // to every line feed, in any mode
 	Modes         map[string]bool
 	unfinished    string   // the start of a character or a sequence
 	answers       []string // to queries, and not yet taken
@@ -112,7 +113,7 @@ func (e *Emulator) character(r rune) {
 }
 
 func (e *Emulator) lineFeed() {
-	if e.Modes[newLineMode] {
+	if e.AddsReturns || e.Modes[newLineMode] {
 		e.x = 0
 	}
 	if below := e.y + 1; below != e.height() && below != e.regionEnd {
