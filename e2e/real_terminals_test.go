@@ -126,42 +126,48 @@ func TestKillEndsASuspendedGame(t *testing.T) {
 	AwaitText(t, state, "dead")
 }
 
+// seeInScreen waits for a pattern in GNU screen's history, and returns all of that, with
+// the window at its end.
+func (u *user) seeInScreen(pattern string) (history string) {
+	u.t.Helper()
+	shown := func() bool {
+		text, _ := os.ReadFile(u.home + "/history") // screen writes it in its own time
+		history = string(text)
+		u.command("screen", "-X", "hardcopy", "-h", "history").Run()
+		return regexp.MustCompile(pattern).MatchString(history)
+	}
+	Eventually(u.t, shown, func() string { return "no " + pattern + " in:\n" + history })
+	return history
+}
+
+// seq returns what that command prints.
+func seq(first, last int) string {
+	var lines strings.Builder
+	for n := first; n <= last; n++ {
+		fmt.Fprintln(&lines, n)
+	}
+	return lines.String()
+}
+
 // By default GNU screen has no alternate screen, so the game draws in the shell's window.
 func TestTheShellsLinesStayInTheHistoryOfGNUScreen(t *testing.T) {
 	const script = `set -m; seq 1000 1040; "$GAME" --seed 42; seq 2000 2040; fg; exec sleep 120`
 	const ctrlL, ctrlZ = "\x0c", "\x1a"
 	u := newUser(t, "GAME="+Binary())
 	outer := u.inScreen(script)
-	var history string // with the window at its end
-	see := func(pattern string) {
-		t.Helper()
-		shown := func() bool {
-			text, _ := os.ReadFile(u.home + "/history") // screen writes it in its own time
-			history = string(text)
-			u.command("screen", "-X", "hardcopy", "-h", "history").Run()
-			return regexp.MustCompile(pattern).MatchString(history)
-		}
-		Eventually(t, shown, func() string { return "no " + pattern + " in:\n" + history })
-	}
-	see("q quit")
+	u.seeInScreen("q quit")
 	outer.send("j")
-	see("Score 4 ")
+	u.seeInScreen("Score 4 ")
 	outer.send(ctrlL + "n")
-	see("New game")
+	u.seeInScreen("New game")
 	outer.send("n")
-	see("q quit")
+	u.seeInScreen("q quit")
 	outer.send(ctrlZ)
-	see("(?s)2000.*q quit")
+	u.seeInScreen("(?s)2000.*q quit")
 	outer.send("q")
-	see("largest tile")
+	history := u.seeInScreen("largest tile")
 
-	for _, first := range []int{1000, 2000} {
-		var lines strings.Builder
-		for n := range 41 {
-			fmt.Fprintln(&lines, first+n)
-		}
-		WantText(t, history, lines.String())
-	}
+	WantText(t, history, seq(1000, 1040), seq(2000, 2040))
 	WantEqual(t, "boards, left at Ctrl-Z and at q", strings.Count(history, "Score 4 "), 2)
 }
 
