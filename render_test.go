@@ -524,6 +524,17 @@ func TestOnlyAFrameOnAnUnknownScreenSetsTheModes(t *testing.T) {
 	WantEqual(t, "the first frame", first, usualModes+string(s.frame(view{}, false)))
 }
 
+func TestTakingTheScreenClearsItInThePlainColor(t *testing.T) {
+	const redBackground = "\x1b[41m"
+	e := NewEmulator(80, 24)
+	e.Feed([]byte(redBackground + enterScreen))
+	for _, g := range slices.Concat(e.Cells...) {
+		if g != (Glyph{Char: ' '}) {
+			t.Fatalf("got the cell %+v, want a plain blank", g)
+		}
+	}
+}
+
 // Each of these works wherever it is sent. Try a new one in real terminals first.
 func TestEachTerminalIsSentOnlyTheSequencesThatItHas(t *testing.T) {
 	const anywhere = "\b \n \r [?nh [?nl [A [B [C [H [J [K [m [n;nH [nA [nB [nC [nD [nn" +

@@ -89,8 +89,9 @@ const (
 	markPastes, unmarkPastes      = "\x1b[?2004h", "\x1b[?2004l"
 
 	// These are for a terminal with no alternate screen. GNU screen keeps the shell's lines
-	// in its history only if the whole window is cleared. The prompt belongs under the board.
-	clearWindow  = cursorHome + eraseBelow
+	// in its history only if the whole window is cleared, with no scroll region. The prompt
+	// belongs under the board.
+	clearWindow  = usualModes + resetPen + cursorHome + eraseBelow
 	clearLastRow = "\x1b[m\x1b[999;1H\x1b[K"
 
 	enterScreen = alternateScreen + hideCursor + markPastes + clearWindow

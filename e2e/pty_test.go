@@ -31,7 +31,7 @@ import (
 const (
 	askPosition = "\x1b[6n"
 	startFrame  = "\x1b[H\x1b[m"
-	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[H\x1b[J"
+	enterScreen = "\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[r\x1b[4l\x1b(B\x0f\x1b>\x1b[m\x1b[H\x1b[J"
 	leaveScreen = "\x1b[m\x1b[999;1H\x1b[K\x1b[?2004l\x1b[?25h\x1b[?1049l"
 )
 

@@ -171,6 +171,13 @@ func TestTheShellsLinesStayInTheHistoryOfGNUScreen(t *testing.T) {
 	WantEqual(t, "boards, left at Ctrl-Z and at q", strings.Count(history, "Score 4 "), 2)
 }
 
+func TestAScrollRegionCostsGNUScreenNoLines(t *testing.T) {
+	const script = `seq 1000 1299; printf '\033[5;15r\033[24H'; exec "$GAME"`
+	u := newUser(t, "GAME="+Binary())
+	u.inScreen(script)
+	WantText(t, u.seeInScreen("q quit"), seq(1000, 1299))
+}
+
 // lendTTY runs in a real terminal, and leaves it to the test.
 const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
 
