@@ -7,11 +7,13 @@ import (
 	"bytes"
 	"math"
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
 const (
 	cursorHome = "\x1b[H"
+	toLastRow  = "\x1b[999;1H"
 	resetPen   = "\x1b[m"
 	eraseRight = "\x1b[K"
 	eraseBelow = "\x1b[J"
@@ -32,6 +34,7 @@ const usualModes = "\x1b[r" + // no scroll region
 type screen struct {
 	canvas
 	windowWidth, windowHeight int
+	rowsGained                int // by the window, since the last frame
 
 	// The terminal, as the last bytes have left it.
 	shown  [maxRows]canvasRow
@@ -62,6 +65,9 @@ func (s *screen) resize(width, height int) {
 	const mostRowsAbove = 12 // as a full frame has to erase each of them
 	if !s.fullScreen {
 		width, height = maxColumns, maxRows // plain frames are the same anywhere
+	}
+	if s.windowHeight > 0 {
+		s.rowsGained += max(height-s.windowHeight, 0)
 	}
 	s.windowWidth, s.windowHeight = width, height
 	s.width, s.height = min(width, maxColumns), min(height, maxRows)
@@ -102,6 +108,10 @@ func (s *screen) redraw() {
 	leftEdge := -s.cursor.originX
 	if !s.known { // at the start, and after a resume, a resize or Ctrl-L
 		s.out = append(s.out, usualModes...)
+	}
+	if s.rowsGained > 0 { // GNU screen fills them from its history, so scroll those lines back
+		s.out = append(s.out, toLastRow+strings.Repeat("\n", s.rowsGained)...)
+		s.rowsGained = 0
 	}
 	s.out = append(s.out, cursorHome+resetPen...)
 	for range s.cursor.originY {

@@ -518,6 +518,29 @@ func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
 	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
 }
 
+func TestAFrameScrollsOnceForEachRowGained(t *testing.T) {
+	s := testScreen(displays[0], &english, 80, 24)
+	for _, c := range []struct {
+		heights []int // that the window has had since the frame before
+		scrolls int
+	}{
+		{[]int{24}, 0},
+		{[]int{50}, 26},
+		{[]int{50}, 0},
+		{[]int{30}, 0},
+		{[]int{31, 33}, 3},
+		{[]int{20, 25}, 5},
+	} {
+		for _, height := range c.heights {
+			s.resize(80, height)
+		}
+		e := NewEmulator(80, s.windowHeight)
+		e.Feed(s.frame(view{}, true))
+		got, want := strings.Join(e.Complaints, ""), strings.Repeat("scrolled", c.scrolls)
+		WantEqual(t, fmt.Sprint("after the heights ", c.heights), got, want)
+	}
+}
+
 func TestOnlyAFrameOnAnUnknownScreenSetsTheModes(t *testing.T) {
 	s := testScreen(displays[0], &english, 80, 24)
 	first := string(s.frame(view{}, false))

@@ -92,7 +92,7 @@ const (
 	// in its history only if the whole window is cleared, with no scroll region. The prompt
 	// belongs under the board.
 	clearWindow  = usualModes + resetPen + cursorHome + eraseBelow
-	clearLastRow = "\x1b[m\x1b[999;1H\x1b[K"
+	clearLastRow = resetPen + toLastRow + eraseRight
 
 	enterScreen = alternateScreen + hideCursor + markPastes + clearWindow
 	leaveScreen = clearLastRow + unmarkPastes + showCursor + normalScreen

@@ -178,6 +178,33 @@ func TestAScrollRegionCostsGNUScreenNoLines(t *testing.T) {
 	WantText(t, u.seeInScreen("q quit"), seq(1000, 1299))
 }
 
+// GNU screen fills the new rows of a window with lines out of its history.
+func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
+	const script, firstHeight = `seq 1000 1299; exec "$GAME"`, 24
+	for name, heights := range map[string][]int{
+		"at once": {48},
+		"dragged": {26, 28, 30, 32, 34, 36, 38, 40},
+	} {
+		t.Run(name, func(t *testing.T) {
+			u := newUser(t, "GAME="+Binary())
+			outer := u.inScreen(script)
+			historyAt := func(height int) string {
+				rowsBelow := 1 + (height-firstHeight)/2 // once the game is in the middle again
+				all := u.seeInScreen(fmt.Sprintf(`q quit\n\n{%d}$`, rowsBelow))
+				lines := strings.SplitAfter(all, "\n")
+				aboveWindow := strings.Join(lines[:len(lines)-1-height], "")
+				return strings.TrimLeft(aboveWindow, "\n") // screen pads the history's far end
+			}
+			before := historyAt(firstHeight)
+			WantText(t, before, seq(1000, 1299))
+			for _, height := range heights {
+				outer.setSize(80, height)
+				WantEqual(t, fmt.Sprint("the history at ", height, " rows"), historyAt(height), before)
+			}
+		})
+	}
+}
+
 // lendTTY runs in a real terminal, and leaves it to the test.
 const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
 
