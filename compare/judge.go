@@ -26,12 +26,11 @@ type referee struct {
 	run   copyRun
 	found findings
 
-	turnToJudge           // the present one
-	random      stream    // where Go would take its next number
-	largest     int       // of the tiles on earlier turns
-	prompt      prompt    // at which the copy waited on the turn before
-	winPlace    readPlace // where it last waited at a win prompt
-	partedAt    int       // the first turn that differs from the Go program's own game
+	turnToJudge        // the present one
+	random      stream // where Go would take its next number
+	largest     int    // of the tiles on earlier turns
+	prompt      prompt // at which the copy waited on the turn before
+	partedAt    int    // the first turn that differs from the Go program's own game
 
 	views []turnView // one for each turn that has been judged
 }
@@ -220,6 +219,7 @@ func (r *referee) judgeBoard() {
 	case nextGame:
 		r.judgeNextGame()
 	case answerToWin:
+		r.c.winPlaces[r.before.place] = true
 		if r.after.turnState != r.ours {
 			r.noteAgainst(winEndsGame, "The answer to the win prompt changes the game")
 		}
@@ -375,9 +375,6 @@ func (r *referee) judgePrompt() {
 	default:
 		r.noteWait(missingGameOver, overOnlyInGo)
 	}
-	if shown == winPrompt {
-		r.winPlace = r.after.place
-	}
 	r.endTurn(shown, r.callsForFrame())
 }
 
@@ -405,9 +402,9 @@ func (r *referee) isFirstWin(b board) bool {
 func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 	// The text comes first, as some copies read the answer with the main loop's getchar.
 	printed := strings.ReplaceAll(r.after.printed, "\r", "")
+	hasShownAWin, hasEndedAGame := r.c.winPlaces[r.after.place], r.c.overPlaces[r.after.place]
 	// A copy may win at a tile of its own choice, and on a dead board too.
-	mayWin := r.after.board.largest() > r.largest || r.after.place == r.winPlace
-	endsGames := r.c.overPlaces[r.after.place]
+	mayWin := r.after.board.largest() > r.largest || hasShownAWin
 	switch {
 	case strings.HasSuffix(printed, compatWin):
 		return winPrompt, true
@@ -415,9 +412,11 @@ func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 		return overPrompt, true
 	case r.c.movePlaces[r.after.place]:
 		return noPrompt, true
-	case due == winPrompt && !endsGames:
+	case due == winPrompt && (hasShownAWin || !hasEndedAGame || !r.after.board.dead()):
+		// A copy that skips the win may be at its usual game over, but only on a dead board.
 		return winPrompt, true
-	case due == overPrompt && (endsGames || !mayWin):
+	case due == overPrompt && (hasEndedAGame || !mayWin):
+		// Its place is surer than the next turn, as game over may take a second key.
 		return overPrompt, true
 	case r.n+1 == len(r.run.turns):
 		return due, due != noPrompt

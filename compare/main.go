@@ -138,7 +138,8 @@ type comparison struct {
 	unseedable   bool
 	writesFiles  bool
 	movePlaces   map[readPlace]bool // the calls of getchar that are its main loop's
-	overPlaces   map[readPlace]bool // and those at which it has waited at game over
+	winPlaces    map[readPlace]bool // those that have read the answer to a win
+	overPlaces   map[readPlace]bool // and those that have read the answer to game over
 
 	// Results
 	found         findings
@@ -167,6 +168,7 @@ func newComparison(out io.Writer, where paths) *comparison {
 		searchTime: 800 * time.Millisecond,
 		keys:       portKeys,
 		movePlaces: map[readPlace]bool{},
+		winPlaces:  map[readPlace]bool{},
 		overPlaces: map[readPlace]bool{},
 		wrongLines: map[lineMove]findingKind{},
 		whyUncompared: map[rulePart]string{

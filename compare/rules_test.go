@@ -220,7 +220,6 @@ func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 		winsAt4096   = stubEdit{stubWins, "before < 4096 && record == 4096"}
 		takesTwoKeys = stubEdit{"getchar();\n\t}\n}", "getchar(); getchar(); }}"}
 	)
-	withMorePlants := func(c *comparison) { c.plants = 16 } // enough for a 4096 on a dead board
 	for name, c := range map[string]struct {
 		edit    stubEdit
 		planted int // the largest tile, two of which join
@@ -243,6 +242,29 @@ func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 			edit := slices.Concat(restructured, rewordsWin, c.edit) // which skips the slow proof
 			r := compareStub(t, edit, withTilesUpTo(c.planted), withMorePlants, withNoSearch)
 			r.wantVerdicts("differ", "differ").wantParts("differ", c.parts...)
+		})
+	}
+}
+
+func TestCompareAWinThatSharesTheCodeOfGameOver(t *testing.T) {
+	t.Parallel()
+	edit := stubEdit{
+		"arr[16], total;", "arr[16], total, won;",
+		"fputs(\"恭喜过关，请按任意键继续！\", stdout);\n\t\tgetchar();", "won = 1;",
+		"!is_dead(); draw()", "!won && !is_dead(); draw()",
+		`puts("game over!`, `puts(won ? "You win!" : "game over!`,
+		stubNewGame, stubNewGame + " won = 0;",
+	}
+	for name, first := range map[string]stubSetting{
+		"a win comes first":     withPTY,
+		"game over comes first": withFewMoves, // so that only planted games win
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, slices.Concat(edit, restructured), first,
+				withTilesUpTo(1024), withMorePlants, withNoSearch)
+			r.wantVerdicts("differ", "differ").wantParts("differ", winPart)
+			r.wantOnce("The answer to the win prompt changes the game")
+			r.wantNone("Only the Go program waits", "A pipe does not show this")
 		})
 	}
 }

@@ -112,6 +112,9 @@ func withTilesUpTo(tile int) stubSetting {
 
 func withNoPlants(c *comparison) { c.plants = 0 }
 
+// withMorePlants is enough for a 2048 or a 4096 to be made on a dead board.
+func withMorePlants(c *comparison) { c.plants = 16 }
+
 func withEveryPlant(c *comparison) { c.plants = newComparison(nil, paths{}).plants }
 
 // withFewMoves reaches neither a win nor a game over.
@@ -263,6 +266,15 @@ func (r stubReport) wantOnce(texts ...string) stubReport {
 		}
 	}
 	return r
+}
+
+func (r stubReport) wantNone(texts ...string) {
+	r.t.Helper()
+	for _, text := range texts {
+		if strings.Contains(r.text, text) {
+			r.t.Errorf("want no %q in:\n%s", text, r.text)
+		}
+	}
 }
 
 // Running its commands
