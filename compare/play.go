@@ -47,8 +47,10 @@ func (c *comparison) playSeeds() (tally playTally) {
 
 // judgeWithPTY judges a run. If asked, it adds what only a terminal shows of the same keys.
 func (c *comparison) judgeWithPTY(run copyRun, alsoOnPTY bool) findings {
+	winPlaces, overPlaces := maps.Clone(c.winPlaces), maps.Clone(c.overPlaces)
 	found := c.judge(run)
 	if alsoOnPTY && c.usesPTY && found.of(copyHalts) == nil {
+		c.winPlaces, c.overPlaces = winPlaces, overPlaces // or hindsight could change a judgement
 		run.onPTY = true
 		found.addNew(c.judge(c.runCopy(run.trial, nil)))
 	}

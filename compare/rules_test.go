@@ -6,6 +6,7 @@
 package main
 
 import (
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -168,6 +169,13 @@ func TestCompareLeavesAWinThatItCannotReach(t *testing.T) {
 	r.wantOnce("\nWin: not compared (no game reached 2048)\n")
 }
 
+var readsBothAnswersInOneCall = stubEdit{
+	"draw()", "draw(0)",
+	"draw(void) {", "draw(int over) { if (over) goto ask;",
+	"stdout);\n\t\tgetchar();", "stdout); ask: getchar(); if (over) return;",
+	"getchar();\n\t}\n}", "draw(1); }}",
+}
+
 func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 	t.Parallel()
 	const ownWords = "按任意键"
@@ -176,12 +184,7 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 			"getchar()", "ask()",
 			"static int changed", "static int ask(void) { return getchar(); }\nstatic int changed",
 		},
-		"one call reads both answers": {
-			"draw()", "draw(0)",
-			"draw(void) {", "draw(int over) { if (over) goto ask;",
-			"stdout);\n\t\tgetchar();", "stdout); ask: getchar(); if (over) return;",
-			"getchar();\n\t}\n}", "draw(1); }}",
-		},
+		"one call reads both answers": readsBothAnswersInOneCall,
 		"main calls itself for the next game": {
 			"srand(42);", "if (!total) srand(42);",
 			"getchar();\n\t}\n}", "getchar(); main();\n\t}\n}",
@@ -266,6 +269,25 @@ func TestCompareAWinThatSharesTheCodeOfGameOver(t *testing.T) {
 			r.wantOnce("The answer to the win prompt changes the game")
 			r.wantNone("Only the Go program waits", "A pipe does not show this")
 		})
+	}
+}
+
+// The one move wins on a dead board. Then the call that has read that answer ends the game.
+func TestTheSameKeysAreJudgedAlikeOnAPipeAndOnAPTY(t *testing.T) {
+	t.Parallel()
+	Need(t, cCompiler()[0])
+	edit := slices.Concat(readsBothAnswersInOneCall, winsAt1024, stubEdit{"按任意键", "any key"})
+	c := smallComparison(t, io.Discard)
+	c.usesPTY = true
+	Check(t, c.build(WriteFile(t, t.TempDir()+"/copy.c", edit.source(t))))
+	c.examine()
+	tr := c.promptTrial('x')
+	tr.plant.board[0], tr.plant.board[1] = 512, 512
+	found := c.judgeWithPTY(c.runCopy(tr, nil), true)
+	Check(t, c.err)
+	WantEqual(t, "the early win is found", found.of(extraWin) != nil, true)
+	for _, f := range found {
+		WantEqual(t, fmt.Sprintf("%q %s: only on a pty", f.what, f.when), f.inC.onPTY, false)
 	}
 }
 
