@@ -397,8 +397,8 @@ func (r *referee) isFirstWin(b board) bool {
 	return r.largest < winningTile && b.largest() >= winningTile
 }
 
-// shownPrompt is the prompt at which the copy waits. If only the next turn could tell, and
-// the run has ended, it is the one that is due, or else unknown.
+// shownPrompt is the prompt at which the copy waits. It is unknown if only the next turn
+// could tell, and the run has ended.
 func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 	// The text comes first, as some copies read the answer with the main loop's getchar.
 	printed := strings.ReplaceAll(r.after.printed, "\r", "")
@@ -419,7 +419,7 @@ func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 		// Its place is surer than the next turn, as game over may take a second key.
 		return overPrompt, true
 	case r.n+1 == len(r.run.turns):
-		return due, due != noPrompt
+		return noPrompt, false
 	}
 	// After a win, the same game goes on, or comes to its game over.
 	next := r.run.turns[r.n+1]
