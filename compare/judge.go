@@ -176,8 +176,7 @@ func (r *referee) noteAgainst(kind findingKind, what string) {
 		return turnDetail(r.before.turnState, r.after.turnState, r.ours)
 	})
 	if f != nil && r.hasYetToDraw() {
-		f.detail += "The C program draws no frame of this yet, so the commands add a key.\n"
-		r.c.addMoveKey(f)
+		r.c.addMoveKey(f, "The C program draws no frame of this yet")
 	}
 }
 
@@ -195,7 +194,7 @@ func (r *referee) hasYetToDraw() bool {
 func (r *referee) noteWait(kind findingKind, what string) {
 	detail := func() string { return boardsDetail([]string{"Board"}, r.after.turnState) }
 	if f := r.note(kind, what, detail); f != nil {
-		r.c.addMoveKey(f)
+		r.c.addMoveKey(f, nextKeyTells)
 	}
 }
 
@@ -454,7 +453,7 @@ func (r *referee) judgeExit() {
 	case r.prompt == overPrompt || due == overPrompt:
 		r.noteWait(wrongNextGame, what+" at game over")
 	default:
-		r.c.addMoveKey(r.noteHalt())
+		r.c.addMoveKey(r.noteHalt(), nextKeyTells)
 	}
 	r.endTurn(due, r.after.printed != "")
 }

@@ -136,9 +136,12 @@ func (c *comparison) locate(f *finding, tr trial, n int, sameGame bool) *finding
 	return f
 }
 
-// addMoveKey lengthens a finding's trials. A prompt or an exit shows only by
-// what becomes of the next key.
-func (c *comparison) addMoveKey(f *finding) {
+// nextKeyTells is why the commands for a prompt or an exit go on past it.
+const nextKeyTells = "The next key shows how the game goes on"
+
+// addMoveKey lengthens a finding's trials, and has the report say why.
+func (c *comparison) addMoveKey(f *finding, why string) {
+	f.detail += why + ", so the commands add a key.\n"
 	key := c.keys.translateFrom(portKeys, anyMoveKey)
 	f.inC.keys += key
 	if f.inGo != nil {

@@ -89,7 +89,7 @@ func (c *comparison) judgeScreenAlone(run copyRun) findings {
 		return findings{c.locate(f, run.trial, n, true)}
 	}
 	f.kind = wrongScreen // an exit may be the copy's way to quit, which is no fault of its rules
-	c.addMoveKey(c.locate(f, run.trial, n-1, true))
+	c.addMoveKey(c.locate(f, run.trial, n-1, true), nextKeyTells)
 	return findings{f}
 }
 

@@ -17,6 +17,7 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -398,6 +399,7 @@ func (r stubReport) wantCommandsToWork() {
 		if strings.Contains(f.text, copyHung) {
 			continue // these take seconds, so only the test of an endless loop runs them
 		}
+		f.wantAddedKeyExplained()
 		outcomes := f.run()
 		if len(outcomes) == 0 {
 			continue // they are for a terminal
@@ -419,6 +421,24 @@ func (r stubReport) wantCommandsToWork() {
 			if ours == theirs || pasted[0] == pasted[1] {
 				r.t.Errorf("both commands give the same, want a difference, in:\n%s", f.text)
 			}
+		}
+	}
+}
+
+// wantAddedKeyExplained wants the commands to have the keys that the heading counts, unless
+// the finding says that they add one.
+func (f shownFinding) wantAddedKeyExplained() {
+	f.t.Helper()
+	heading := regexp.MustCompile(`after key (\d+)`).FindAllStringSubmatch(f.text, -1)
+	commands := pipedCommand.FindAllStringSubmatch(f.text, -1)
+	if heading == nil {
+		return
+	}
+	counted, _ := strconv.Atoi(heading[len(heading)-1][1])
+	want := counted + strings.Count(f.text, "so the commands add a key")
+	for _, command := range commands {
+		if got := len(regexp.MustCompile(`\\\d{3}|.`).FindAllString(command[1], -1)); got != want {
+			f.t.Errorf("a command has %d keys, want %d, in:\n%s", got, want, f.text)
 		}
 	}
 }
