@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -109,8 +108,11 @@ func (s *screen) redraw() {
 	if !s.known { // at the start, and after a resume, a resize or Ctrl-L
 		s.out = append(s.out, usualModes...)
 	}
-	if s.rowsGained > 0 { // GNU screen fills them from its history, so scroll those lines back
-		s.out = append(s.out, toLastRow+strings.Repeat("\n", s.rowsGained)...)
+	if s.rowsGained > 0 { // GNU screen fills new rows from its history, so scroll those lines back
+		s.out = append(s.out, toLastRow...)
+		for range s.rowsGained {
+			s.out = append(s.out, '\n')
+		}
 		s.rowsGained = 0
 	}
 	s.out = append(s.out, cursorHome+resetPen...)

@@ -502,6 +502,9 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 					for _, v := range views {
 						s.frame(v, diff)
 					}
+					s.resize(80, 50)
+					s.frame(views[0], diff)
+					s.resize(80, 24)
 				})
 			}
 			allocations := min(count(), count(), count()) // the runtime's own come now and then
