@@ -272,22 +272,38 @@ func TestCompareAWinThatSharesTheCodeOfGameOver(t *testing.T) {
 	}
 }
 
-// The one move wins on a dead board. Then the call that has read that answer ends the game.
+// One call reads both answers, so a run's later prompt could cast doubt on its first.
 func TestTheSameKeysAreJudgedAlikeOnAPipeAndOnAPTY(t *testing.T) {
 	t.Parallel()
 	Need(t, cCompiler()[0])
-	edit := slices.Concat(readsBothAnswersInOneCall, winsAt1024, stubEdit{"按任意键", "any key"})
-	c := smallComparison(t, io.Discard)
-	c.usesPTY = true
-	Check(t, c.build(WriteFile(t, t.TempDir()+"/copy.c", edit.source(t))))
-	c.examine()
-	tr := c.promptTrial('x')
-	tr.plant.board[0], tr.plant.board[1] = 512, 512
-	found := c.judgeWithPTY(c.runCopy(tr, nil), true)
-	Check(t, c.err)
-	WantEqual(t, "the early win is found", found.of(extraWin) != nil, true)
-	for _, f := range found {
-		WantEqual(t, fmt.Sprintf("%q %s: only on a pty", f.what, f.when), f.inC.onPTY, false)
+	var (
+		takesTwoKeys   = stubEdit{"draw(1);", "draw(1); draw(1);"}
+		dealsAWinAgain = stubEdit{stubNewGame, stubNewGame + " if (total) arr[0] = arr[1] = 1024;"}
+	)
+	for name, run := range map[string]struct {
+		edit   stubEdit
+		joined int // the first move joins two of these, and leaves a dead board
+		fault  findingKind
+	}{
+		"a win comes first":     {winsAt1024, 512, extraWin},
+		"game over comes first": {slices.Concat(takesTwoKeys, dealsAWinAgain), 128, wrongNextGame},
+	} {
+		t.Run(name, func(t *testing.T) {
+			edit := slices.Concat(readsBothAnswersInOneCall, run.edit, stubEdit{"按任意键", "any key"})
+			c := smallComparison(t, io.Discard)
+			c.usesPTY = true
+			Check(t, c.build(WriteFile(t, t.TempDir()+"/copy.c", edit.source(t))))
+			c.examine()
+			tr := c.promptTrial('x')
+			tr.keys = "x" + tr.keys + "xx" // or every planted tile would count as new
+			tr.plant.board[0], tr.plant.board[1] = run.joined, run.joined
+			found := c.judgeWithPTY(c.runCopy(tr, nil), true)
+			Check(t, c.err)
+			WantEqual(t, "the fault is found", found.of(run.fault) != nil, true)
+			for _, f := range found {
+				WantEqual(t, fmt.Sprintf("%q %s: only on a pty", f.what, f.when), f.inC.onPTY, false)
+			}
+		})
 	}
 }
 
