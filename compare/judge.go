@@ -415,7 +415,7 @@ func (r *referee) shownPrompt(due prompt) (shown prompt, known bool) {
 		// A copy that skips the win may be at its usual game over, but only on a dead board.
 		return winPrompt, true
 	case due == overPrompt && (hasEndedAGame || !mayWin):
-		// Its place is surer than the next turn, as game over may take a second key.
+		// A known place of game over beats the guess below, which a second key can mislead.
 		return overPrompt, true
 	case r.n+1 == len(r.run.turns):
 		return noPrompt, false
