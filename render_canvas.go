@@ -124,13 +124,12 @@ type display struct {
 // hasPanel reports whether the tiles lie on a panel. Eight colours have no grey for one.
 func (d display) hasPanel() bool { return d.colors == 256 }
 
-// The greys among the 256 colours.
-const panelColor, emptyColor, dotColor = 236, 238, 250
+const dotColor = 250 // a light grey
 
-// tileColors are backgrounds among the 256 colours, by rank. Each tile's is light
+// usualColors are backgrounds among the 256 colours, by style. Each tile's is light
 // enough for black digits.
-var tileColors = [...]int{
-	emptyColor,
+var usualColors = []int{
+	panel: 236, emptyCell: 238, // greys
 	250, 180, 215, 208, 210, 212, // 2 to 64: grey to pink
 	186, 220, 178, 148, 41, // 128 to 2048: gold to green
 	44, 39, 111, 141, 177, 218, // 4096 to 131072: cyan to rose
@@ -156,18 +155,14 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 	case to == bold:
 		out = append(out, "0;1"...)
 	case to == emptyDot:
-		out = append(out, "0;38;5;"+decimal(dotColor)+";48;5;"+decimal(emptyColor)...)
+		out = append(out, "0;38;5;"+decimal(dotColor)+";48;5;"+decimal(usualColors[emptyCell])...)
 	case d.colors == 8:
 		out = append(out, basicTileColors[int(to-tileStyle(2))%len(basicTileColors)]...)
 	default:
 		if from < panel { // the later styles have black digits already
 			out = append(out, d.digitColor()...)
 		}
-		background := panelColor
-		if to != panel {
-			background = tileColors[to-emptyCell]
-		}
-		out = append(out, "48;5;"+decimal(background)...)
+		out = append(out, "48;5;"+decimal(usualColors[to])...)
 	}
 	return append(out, 'm')
 }
