@@ -64,7 +64,7 @@ func chooseDisplay(when string, env environment) display {
 	if when == "never" || when == "auto" && !wantsColor(env) {
 		return display{}
 	}
-	return display{colors: countColors(env), erasesInColor: erasesInColor(env)}
+	return display{countColors(env), erasesInColor(env), isMultiplexed(env)}
 }
 
 func wantsColor(env environment) bool {
@@ -95,6 +95,11 @@ func erasesInColor(env environment) bool {
 		return false
 	}
 	return containsAny(name, erasingTerminals...) || containsAny(name, modernTerminals...)
+}
+
+// isMultiplexed goes by TERM too, as that is all that ssh passes on.
+func isMultiplexed(env environment) bool {
+	return env("TMUX") != "" || env("STY") != "" || containsAny(env("TERM"), "tmux", "screen")
 }
 
 // localeLanguage follows gettext, in which the list in LANGUAGE overrides any

@@ -119,6 +119,7 @@ func tileStyle(tile int) style { return emptyCell + style(rank(tile)) }
 type display struct {
 	colors        int  // 0, 8 or 256
 	erasesInColor bool // it has ESC [ n X, and erased cells take the current background
+	multiplexed   bool // it is tmux or GNU screen, which may cut 256 colours down to 8
 }
 
 // hasPanel reports whether the tiles lie on a panel. Eight colours have no grey for one.
@@ -136,6 +137,16 @@ var usualColors = []int{
 	115, 153, 183, 152, // only --board leads here
 }
 
+// sturdyColors stay legible when cut down to 8, which turns oranges red and dark greys
+// black. The panel becomes blue, and the tiles white, yellow, green, cyan and magenta in turn.
+var sturdyColors = []int{
+	panel: 60, emptyCell: 236, // slate and dark grey
+	250, 187, 157, 116, 219, // 2 to 32: pale
+	142, 41, 37, 207, 231, 226, // 64 to 2048: deep, then white and gold
+	49, 195, 176, 247, 229, 154, // 4096 to 131072
+	109, 225, 253, 144, // only --board leads here
+}
+
 // basicTileColors are pairs of text and background among 8 colours, which start
 // again at 128. Further pairs are hard to read in some palettes, and black and
 // white would vanish as backgrounds.
@@ -149,29 +160,29 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 	if from == to || d.colors == 0 {
 		return out
 	}
+	digits, backgrounds := d.palette()
 	out = append(out, "\x1b["...)
 	switch {
 	case to == plain: // with no parameter, the sequence resets
 	case to == bold:
 		out = append(out, "0;1"...)
 	case to == emptyDot:
-		out = append(out, "0;38;5;"+decimal(dotColor)+";48;5;"+decimal(usualColors[emptyCell])...)
+		out = append(out, "0;38;5;"+decimal(dotColor)+";48;5;"+decimal(backgrounds[emptyCell])...)
 	case d.colors == 8:
 		out = append(out, basicTileColors[int(to-tileStyle(2))%len(basicTileColors)]...)
 	default:
 		if from < panel { // the later styles have black digits already
-			out = append(out, d.digitColor()...)
+			out = append(out, digits...)
 		}
-		out = append(out, "48;5;"+decimal(usualColors[to])...)
+		out = append(out, "48;5;"+decimal(backgrounds[to])...)
 	}
 	return append(out, 'm')
 }
 
-// digitColor is black, and as a rule bold. A terminal that does not erase in
-// colour may be GNU screen with only 16 colours, among which bold black is grey.
-func (d display) digitColor() string {
-	if d.erasesInColor {
-		return "1;38;5;16;"
+// palette gives black digits and their backgrounds. Among 8 colours, bold black is grey.
+func (d display) palette() (digits string, backgrounds []int) {
+	if d.multiplexed {
+		return "0;38;5;16;", sturdyColors
 	}
-	return "0;38;5;16;"
+	return "1;38;5;16;", usualColors
 }

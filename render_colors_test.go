@@ -15,7 +15,7 @@ import (
 
 func TestTilesLieOnAPanelWhereThereAreColorsForOne(t *testing.T) {
 	const eight, panel, empty = "48;5;215", "48;5;236", "48;5;238"
-	for _, d := range displays[:4] {
+	for _, d := range []display{onXterm, onUnknown, onConsole, onANSI} {
 		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{8, 8, 0, 0, 8}})
 		for _, spot := range []struct {
 			name           string
@@ -40,9 +40,9 @@ func TestTilesLieOnAPanelWhereThereAreColorsForOne(t *testing.T) {
 }
 
 func TestTheWinHasTheColorOfItsTile(t *testing.T) {
-	for _, colors := range []int{256, 8} {
-		e := shown(t, testScreen(display{colors, true}, &english, 80, 24), view{won: true})
-		WantEqual(t, "behind the words", e.Cells[20][40].BG, digitOf(t, winningTile, colors).BG)
+	for _, d := range []display{onXterm, onTmux, onConsole} {
+		e := shown(t, testScreen(d, &english, 80, 24), view{won: true})
+		WantEqual(t, "behind the words", e.Cells[20][40].BG, digitOf(t, winningTile, d).BG)
 	}
 }
 
@@ -80,24 +80,26 @@ func colorOf256(t *testing.T, name string) rgb {
 }
 
 func TestWith256ColorsEachTileIsLegibleAndItsOwn(t *testing.T) {
-	empty := colorOf256(t, digitOf(t, 0, 256).BG)
-	seen := map[rgb]bool{}
-	for tile := 2; tile <= largestPossibleTile; tile *= 2 {
-		digit := digitOf(t, tile, 256)
-		ink, paper := colorOf256(t, digit.FG), colorOf256(t, digit.BG)
-		if got := contrast(ink, paper); got < 7 {
-			t.Errorf("%d: its number has a contrast of %.1f, want 7", tile, got)
+	for _, d := range []display{onXterm, onTmux} {
+		empty := colorOf256(t, digitOf(t, 0, d).BG)
+		seen := map[rgb]bool{}
+		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+			digit, what := digitOf(t, tile, d), fmt.Sprintf("%+v: %d", d, tile)
+			ink, paper := colorOf256(t, digit.FG), colorOf256(t, digit.BG)
+			if got := contrast(ink, paper); got < 7 {
+				t.Errorf("%s: its number has a contrast of %.1f, want 7", what, got)
+			}
+			if got := contrast(paper, empty); got < 3 {
+				t.Errorf("%s: its contrast with an empty cell is %.1f, want 3", what, got)
+			}
+			WantEqual(t, what+" shares its colour", seen[paper], false)
+			seen[paper] = true
 		}
-		if got := contrast(paper, empty); got < 3 {
-			t.Errorf("%d: its contrast with an empty cell is %.1f, want 3", tile, got)
-		}
-		WantEqual(t, decimal(tile)+" shares its colour", seen[paper], false)
-		seen[paper] = true
 	}
 }
 
 func TestColorsKeepToTheDisplay(t *testing.T) {
-	for d, tooMuch := range map[display]string{{8, true}: `[34]8;5;`, {}: `\[[0-9;]+m`} {
+	for d, tooMuch := range map[display]string{onConsole: `[34]8;5;`, {}: `\[[0-9;]+m`} {
 		frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false)
 		if regexp.MustCompile(tooMuch).Match(frame) {
 			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
@@ -107,15 +109,16 @@ func TestColorsKeepToTheDisplay(t *testing.T) {
 
 // Players know the tiles by their colours, so these should change only on purpose.
 func TestTilesKeepTheirColors(t *testing.T) {
-	for colors, want := range map[int]string{
-		256: "250 180 215 208 210 212 186 220 178 148 41 44 39 111 141 177 218 115 153 183 152",
-		8:   "46 42 43 41 45 44 46 42 43 41 45 44 46 42 43 41 45 44 46 42 43",
+	for d, want := range map[display]string{
+		onXterm:   "250 180 215 208 210 212 186 220 178 148 41 44 39 111 141 177 218 115 153 183 152",
+		onTmux:    "250 187 157 116 219 142 41 37 207 231 226 49 195 176 247 229 154 109 225 253 144",
+		onConsole: "46 42 43 41 45 44 46 42 43 41 45 44 46 42 43 41 45 44 46 42 43",
 	} {
 		var got []string
 		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
-			got = append(got, strings.TrimPrefix(digitOf(t, tile, colors).BG, "48;5;"))
+			got = append(got, strings.TrimPrefix(digitOf(t, tile, d).BG, "48;5;"))
 		}
-		WantEqual(t, decimal(colors)+" colours", strings.Join(got, " "), want)
+		WantEqual(t, fmt.Sprintf("%+v", d), strings.Join(got, " "), want)
 	}
 }
 
@@ -123,8 +126,8 @@ func TestTilesKeepTheirColors(t *testing.T) {
 const largestPossibleTile = cells * 131072
 
 // digitOf draws a tile, and returns the character at its centre.
-func digitOf(t *testing.T, tile, colors int) Glyph {
-	s := testScreen(display{colors, true}, &english, 80, 24)
+func digitOf(t *testing.T, tile int, d display) Glyph {
+	s := testScreen(d, &english, 80, 24)
 	return shown(t, s, view{board: board{tile}}).Cells[4][26]
 }
 
@@ -142,7 +145,7 @@ func TestWith8ColorsEachTileIsLegible(t *testing.T) {
 		},
 	} {
 		for tile := 2; tile <= largestPossibleTile; tile *= 2 {
-			digit, inks := digitOf(t, tile, 8), palette.normal
+			digit, inks := digitOf(t, tile, onConsole), palette.normal
 			if digit.Bold {
 				inks = palette.bold
 			}
@@ -155,8 +158,7 @@ func TestWith8ColorsEachTileIsLegible(t *testing.T) {
 }
 
 func TestDigitsAreNotBoldWhereThatMightMakeThemGrey(t *testing.T) {
-	for d, want := range map[display]bool{{256, true}: true, {256, false}: false} {
-		e := shown(t, testScreen(d, &english, 80, 24), view{board: board{2}})
-		WantEqual(t, fmt.Sprintf("%+v: bold", d), e.Cells[4][26].Bold, want)
+	for d, want := range map[display]bool{onXterm: true, onTmux: false, onGNUScreen: false} {
+		WantEqual(t, fmt.Sprintf("%+v: bold", d), digitOf(t, 2, d).Bold, want)
 	}
 }

@@ -16,7 +16,17 @@ import (
 	. "2048/internal/testkit"
 )
 
-var displays = []display{{256, true}, {256, false}, {8, true}, {8, false}, {}}
+// Each kind of display goes by a terminal that has it.
+var (
+	onXterm     = display{colors: 256, erasesInColor: true}
+	onUnknown   = display{colors: 256}
+	onTmux      = display{colors: 256, erasesInColor: true, multiplexed: true}
+	onGNUScreen = display{colors: 256, multiplexed: true}
+	onConsole   = display{colors: 8, erasesInColor: true}
+	onANSI      = display{colors: 8}
+
+	displays = []display{onXterm, onUnknown, onTmux, onGNUScreen, onConsole, onANSI, {}}
+)
 
 // crowded has sixteen different tiles.
 var crowded = board{
@@ -158,7 +168,7 @@ func TestTheHeaderSaysThatAutoplayDoesNotScore(t *testing.T) {
 
 func TestASmallerWindowSaysWhatIsNeeded(t *testing.T) {
 	for _, size := range [][2]int{{19, 24}, {80, 7}, {9, 1}} {
-		s := testScreen(displays[0], &english, size[0], size[1])
+		s := testScreen(onXterm, &english, size[0], size[1])
 		WantText(t, shown(t, s, view{}).Text(), "Need 20x8")
 	}
 }
@@ -172,14 +182,14 @@ func TestANumberComesBeforeItsMark(t *testing.T) {
 		27: "131072 +2048 +128",
 		80: "+131072 +2048 +128",
 	} {
-		WantText(t, wordsOn(shown(t, testScreen(displays[0], &english, columns, 8), v)), want)
+		WantText(t, wordsOn(shown(t, testScreen(onXterm, &english, columns, 8), v)), want)
 	}
 }
 
 func TestEmptyCellsHaveDotsOnlyWhereRowsTouch(t *testing.T) {
-	apart := shown(t, testScreen(displays[0], &english, 40, 15), view{})
+	apart := shown(t, testScreen(onXterm, &english, 40, 15), view{})
 	WantEqual(t, "dots at 40x15", strings.Count(apart.Text(), "."), 0)
-	touching := shown(t, testScreen(displays[0], &english, 20, 8), view{})
+	touching := shown(t, testScreen(onXterm, &english, 20, 8), view{})
 	WantEqual(t, "dots at 20x8", strings.Count(touching.Text(), "."), cells)
 	WantEqual(t, "a dot", touching.Cells[2][2], Glyph{Char: '.', FG: "38;5;250", BG: "48;5;238"})
 }
@@ -197,7 +207,7 @@ func TestMessagesAreWholeOnTheSmallestScreen(t *testing.T) {
 
 func TestChineseLinesUp(t *testing.T) {
 	v := view{board: crowded, rules: "original", score: 12, best: 3456, won: true, over: true}
-	e := shown(t, testScreen(displays[0], &chinese, 80, 24), v)
+	e := shown(t, testScreen(onXterm, &chinese, 80, 24), v)
 	WantText(t, e.Text(), "得分 12", "最高 3456", "游戏结束")
 	WantEqual(t, "the best score's last digit, at the board's edge", e.Cells[1][58].Char, '6')
 	WantText(t, shown(t, testScreen(display{}, &chinese, 20, 8), v).Text(), "游戏结束", "q退出")
@@ -206,7 +216,7 @@ func TestChineseLinesUp(t *testing.T) {
 func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 	const hostile = "a\x1b]0;x\a\u009b\x9b\u202e文"
 	WantEqual(t, "printable", printable(hostile), `a\x1b]0;x\x07\xc2\x9b\x9b\xe2\x80\xae文`)
-	s := testScreen(displays[0], &english, 80, 24)
+	s := testScreen(onXterm, &english, 80, 24)
 	troubled := view{notice: hostile, saveErr: errors.New(hostile)}
 	WantText(t, shown(t, s, troubled).Text(), "a?]0;x????文", printable(hostile))
 	WantText(t, shown(t, s, view{notice: "Jörg ёж Việt 한😀"}).Text(), "Jörg ёж Việt ??")
@@ -214,13 +224,13 @@ func TestOutsideTextShowsItsLettersAndNoControlCodes(t *testing.T) {
 
 func TestHugeNumbersAreShortened(t *testing.T) {
 	v := view{board: board{2097152, 1048576, 524288, 16384}}
-	WantText(t, wordsOn(shown(t, testScreen(displays[0], &english, 20, 8), v)), "2M 1M 512k 16k")
+	WantText(t, wordsOn(shown(t, testScreen(onXterm, &english, 20, 8), v)), "2M 1M 512k 16k")
 }
 
 func TestTheStatusIsWhatMattersMost(t *testing.T) {
 	v := view{asking: keyNew, over: true, hint: keyUp, won: true, speed: 3}
 	wantThenDrop := func(want string, drop func()) {
-		WantText(t, shown(t, testScreen(displays[0], &english, 80, 24), v).Text(), want)
+		WantText(t, shown(t, testScreen(onXterm, &english, 80, 24), v).Text(), want)
 		drop()
 	}
 	wantThenDrop("New game?", func() { v.asking = keyNone })
@@ -283,7 +293,7 @@ func TestReturnsAddedToLineFeedsChangeNothing(t *testing.T) {
 
 func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {20, 8}} {
-		s, v := testScreen(displays[0], &english, size[0], size[1]), view{board: crowded}
+		s, v := testScreen(onXterm, &english, size[0], size[1]), view{board: crowded}
 		e := shown(t, s, v)
 		whole := len(strings.Fields(e.Text()))
 		for _, c := range s.frame(v, false) {
@@ -298,7 +308,8 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	views := randomViews(1, 2000)
 	for d, budget := range map[display]int{
-		{256, true}: 290, {256, false}: 350, {8, true}: 290, {8, false}: 325, {}: 70,
+		onXterm: 290, onTmux: 290, onUnknown: 350, onGNUScreen: 350,
+		onConsole: 290, onANSI: 325, {}: 70,
 	} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
@@ -347,7 +358,7 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 	for _, words := range languages {
 		for _, diff := range []bool{false, true} {
 			count := func() float64 {
-				s := testScreen(displays[0], words, 80, 24)
+				s := testScreen(onXterm, words, 80, 24)
 				return testing.AllocsPerRun(1, func() {
 					for _, v := range views {
 						s.frame(v, diff)
@@ -365,14 +376,14 @@ func TestDrawingDoesNotAllocate(t *testing.T) {
 }
 
 func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
-	s := testScreen(displays[0], &english, 80, 24)
+	s := testScreen(onXterm, &english, 80, 24)
 	full := string(s.frame(view{}, false))
 	s.resize(80, 24)
 	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
 }
 
 func TestAFrameScrollsOnceForEachRowGained(t *testing.T) {
-	s := testScreen(displays[0], &english, 80, 24)
+	s := testScreen(onXterm, &english, 80, 24)
 	for _, c := range []struct {
 		heights []int // that the window has had since the frame before
 		scrolls int
@@ -395,7 +406,7 @@ func TestAFrameScrollsOnceForEachRowGained(t *testing.T) {
 }
 
 func TestOnlyAFrameOnAnUnknownScreenSetsTheModes(t *testing.T) {
-	s := testScreen(displays[0], &english, 80, 24)
+	s := testScreen(onXterm, &english, 80, 24)
 	first := string(s.frame(view{}, false))
 	WantEqual(t, "the first frame", first, usualModes+string(s.frame(view{}, false)))
 }
