@@ -7,7 +7,9 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -23,7 +25,6 @@ import (
 type pane struct{ *user }
 
 func openPane(t *testing.T) pane {
-	Need(t, "tmux")
 	p := pane{newUser(t, "PS1=ready> ", "LANG=C.UTF-8", "HISTFILE=", "GAME="+Binary())}
 	shell := Need(t, "bash") + " --norc --noprofile"
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", "exec "+shell)
@@ -31,12 +32,16 @@ func openPane(t *testing.T) pane {
 	return p.enter("PS1='ready> '; clear").see("ready>")
 }
 
+func (u *user) tmuxCommand(args ...string) *exec.Cmd {
+	const socket = "socket" // in the home, whose whole path may be too long for one
+	cmd := u.command(Need(u.t, "tmux"), "-f", "/dev/null", "-S", socket)
+	cmd.Args = append(cmd.Args, args...)
+	return cmd
+}
+
 func (p pane) tmux(args ...string) string {
 	p.t.Helper()
-	const socket = "socket" // in the home, whose whole path may be too long for one
-	cmd := p.command("tmux", "-f", "/dev/null", "-S", socket)
-	cmd.Args = append(cmd.Args, args...)
-	got := pipeThrough(p.t, cmd, "")
+	got := pipeThrough(p.t, p.tmuxCommand(args...), "")
 	if got.status != 0 {
 		p.t.Fatalf("tmux %v: %s", args, got.stderr)
 	}
@@ -205,6 +210,74 @@ func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
 	}
 }
 
+// inTmux runs a script in tmux, on a terminal of the test's.
+func (u *user) inTmux(script string) *pty {
+	const withStatusLine = 25 // rows
+	outer := openPTY(u.t, 80, withStatusLine).launch(u.tmuxCommand("new-session", script))
+	u.t.Cleanup(func() { u.tmuxCommand("kill-server").Run() })
+	return outer.watch(Link{})
+}
+
+// notForTheEmulator matches what tmux and GNU screen send that draws nothing.
+var notForTheEmulator = regexp.MustCompile(`\x1b(\[[!>?][^@-~]*.|\][^\a\x1b]*(\a|\x1b\\))`)
+
+// cellsOfBoard waits for tmux or GNU screen to draw a board on this terminal.
+func (p *pty) cellsOfBoard(want board) [][]Glyph {
+	var e *Emulator
+	AwaitText(p.t, func() string {
+		e = NewEmulator(80, 25)
+		e.Feed([]byte(notForTheEmulator.ReplaceAllString(p.output(), "")))
+		return fmt.Sprint(BoardIn(e.Text()), strings.Contains(e.Text(), "q quit"), "\n", e.Text())
+	}, fmt.Sprint(want, true))
+	return e.Cells
+}
+
+// basicBackground names a background among 8 colours, be it bright or not.
+func basicBackground(t *testing.T, g Glyph) string {
+	t.Helper()
+	names := strings.Fields("black red green yellow blue magenta cyan white")
+	if !regexp.MustCompile(`^(4|10)[0-7]$`).MatchString(g.BG) {
+		t.Fatalf("got the background %q, want one of 8", g.BG)
+	}
+	return names[g.BG[len(g.BG)-1]-'0']
+}
+
+// PuTTY says that it is xterm, which promises only 8 colours.
+func TestTilesAreLegibleWhenCutDownTo8Colors(t *testing.T) {
+	for name, start := range map[string]func(*user, string) *pty{
+		"tmux": (*user).inTmux,
+		"GNU screen, and then ssh": func(u *user, script string) *pty {
+			return u.inScreen("unset STY; TERM=screen; " + script)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var backgrounds []string // by rank
+			for _, b := range []board{
+				{2, 4, 8, 16, 32, 64, 128, 256, 512},
+				{1024, 2048, 4096, 8192, 16384, 32768, 65536, 131072},
+			} {
+				u := newUser(t, "TERM=xterm", "GAME="+Binary(), "BOARD="+fmt.Sprint(b))
+				screen := start(u, `exec "$GAME" --board "$BOARD"`).cellsOfBoard(b)
+				centre := func(cell int) Glyph { return screen[4+cell/4*4][26+cell%4*9] }
+				for cell := range slices.Index(b[:], 0) {
+					digit := centre(cell)
+					background := basicBackground(t, digit)
+					tooDark := slices.Contains([]string{"black", "red", "blue"}, background)
+					if digit.FG != "30" || digit.Bold || tooDark {
+						t.Errorf("%d is %+v, want plain black on a light colour", b[cell], digit)
+					}
+					if slices.Contains(backgrounds[max(len(backgrounds)-3, 0):], background) {
+						t.Errorf("%d is %s, as is one of the three before it", b[cell], background)
+					}
+					backgrounds = append(backgrounds, background)
+				}
+				WantEqual(t, "an empty cell", basicBackground(t, centre(15)), "black")
+				WantEqual(t, "the panel", basicBackground(t, screen[18][53]), "blue")
+			}
+		})
+	}
+}
+
 // lendTTY runs in a real terminal, and leaves it to the test.
 const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
 
@@ -212,7 +285,6 @@ const lendTTY = `tty >tty.new; mv tty.new tty; exec sleep 120`
 type resizer func(tty *os.File, columns, rows int)
 
 func startTmux(u *user) resizer {
-	Need(u.t, "tmux")
 	p := pane{u}
 	p.tmux("new-session", "-d", "-x", "80", "-y", "24", lendTTY)
 	u.t.Cleanup(func() { p.tmux("kill-server") })

@@ -175,6 +175,10 @@ func (e *Emulator) control(parameters, final string) {
 		e.moveTo(e.x+first, e.y)
 	case final == "D":
 		e.moveTo(e.x-first, e.y)
+	case final == "G":
+		e.moveTo(first-1, e.y)
+	case final == "d":
+		e.moveTo(e.x, first-1)
 	case final == "X":
 		e.erase(e.y, e.x, e.x+first)
 	case final == "K" && parameters == "":
