@@ -110,7 +110,7 @@ func (s *screen) redraw() {
 	}
 	if s.rowsGained > 0 { // GNU screen fills new rows from its history, so scroll those lines back
 		s.out = append(s.out, toLastRow...)
-		for range s.rowsGained {
+		for range min(s.rowsGained, s.windowHeight) {
 			s.out = append(s.out, '\n')
 		}
 		s.rowsGained = 0

@@ -394,6 +394,7 @@ func TestAFrameScrollsOnceForEachRowGained(t *testing.T) {
 		{[]int{30}, 0},
 		{[]int{31, 33}, 3},
 		{[]int{20, 25}, 5},
+		{slices.Repeat([]int{1000, 24}, 50), 24}, // no more than the window has
 	} {
 		for _, height := range c.heights {
 			s.resize(80, height)
