@@ -125,8 +125,6 @@ type display struct {
 // hasPanel reports whether the tiles lie on a panel. Eight colours have no grey for one.
 func (d display) hasPanel() bool { return d.colors == 256 }
 
-const dotColor = 250 // a light grey
-
 // usualColors are backgrounds among the 256 colours, by style. Each tile's is light
 // enough for black digits.
 var usualColors = []int{
@@ -157,6 +155,7 @@ var basicTileColors = [...]string{
 
 // appendStyleChange appends the sequence that takes a terminal from one style to another.
 func (d display) appendStyleChange(out []byte, from, to style) []byte {
+	const dotColor = 250 // a light grey
 	if from == to || d.colors == 0 {
 		return out
 	}
