@@ -61,10 +61,12 @@ var (
 
 // chooseDisplay goes by the environment, as a query would cost a round trip.
 func chooseDisplay(when string, env environment) display {
+	name := env("TERM") // of the three, ssh passes on only this one
+	multiplexed := containsAny(name, "tmux", "screen") || env("TMUX") != "" || env("STY") != ""
 	if when == "never" || when == "auto" && !wantsColor(env) {
-		return display{}
+		return display{multiplexed: multiplexed}
 	}
-	return display{countColors(env), erasesInColor(env), isMultiplexed(env)}
+	return display{countColors(env), erasesInColor(env), multiplexed}
 }
 
 func wantsColor(env environment) bool {
@@ -95,11 +97,6 @@ func erasesInColor(env environment) bool {
 		return false
 	}
 	return containsAny(name, erasingTerminals...) || containsAny(name, modernTerminals...)
-}
-
-// isMultiplexed goes by TERM too, as that is all that ssh passes on.
-func isMultiplexed(env environment) bool {
-	return env("TMUX") != "" || env("STY") != "" || containsAny(env("TERM"), "tmux", "screen")
 }
 
 // localeLanguage follows gettext, in which the list in LANGUAGE overrides any

@@ -93,6 +93,7 @@ func TestDisplayFromTheEnvironment(t *testing.T) {
 		"auto":                                    {},
 		"auto TERM=xterm-256color NO_COLOR=1":     {},
 		"never TERM=xterm-256color":               {},
+		"never TERM=screen":                       {0, false, true},
 		"always TERM=xterm-256color NO_COLOR=1":   {256, true, false},
 		"always TERM=vt100":                       {8, false, false},
 	} {
