@@ -33,7 +33,9 @@ const usualModes = "\x1b[r" + // no scroll region
 type screen struct {
 	canvas
 	windowWidth, windowHeight int
-	rowsGained                int // by the window, since the last frame
+
+	rowsFreed int  // by resizes since the last frame; GNU screen fills them from its history
+	narrowed  bool // the last change of width made the window narrower
 
 	// The terminal, as the last bytes have left it.
 	shown  [maxRows]canvasRow
@@ -66,7 +68,13 @@ func (s *screen) resize(width, height int) {
 		width, height = maxColumns, maxRows // plain frames are the same anywhere
 	}
 	if s.windowHeight > 0 {
-		s.rowsGained += max(height-s.windowHeight, 0)
+		s.rowsFreed += max(height-s.windowHeight, 0)
+	}
+	// GNU screen wraps rows as it narrows, and joins them as it widens, even if they were erased.
+	if width < s.windowWidth {
+		s.narrowed = true
+	} else if width > s.windowWidth && s.narrowed {
+		s.rowsFreed, s.narrowed = height, false // which scrolls all the wrapped rows away
 	}
 	s.windowWidth, s.windowHeight = width, height
 	s.width, s.height = min(width, maxColumns), min(height, maxRows)
@@ -90,6 +98,11 @@ func (s *screen) frame(v view, diff bool) []byte {
 		s.redraw()
 	}
 	s.setPen(plain)
+	// A window that shrinks drops the rows under the cursor. In GNU screen that keeps the
+	// board out of the history, but xterm would drop the shell's last lines too.
+	if s.multiplexed {
+		s.out = append(s.out, cursorHome...)
+	}
 	s.known = true
 	return s.out
 }
@@ -108,12 +121,12 @@ func (s *screen) redraw() {
 	if !s.known { // at the start, and after a resume, a resize or Ctrl-L
 		s.out = append(s.out, usualModes...)
 	}
-	if s.rowsGained > 0 { // GNU screen fills new rows from its history, so scroll those lines back
+	if s.rowsFreed > 0 { // scroll their lines back into the history before painting
 		s.out = append(s.out, toLastRow...)
-		for range min(s.rowsGained, s.windowHeight) {
+		for range min(s.rowsFreed, s.windowHeight) {
 			s.out = append(s.out, '\n')
 		}
-		s.rowsGained = 0
+		s.rowsFreed = 0
 	}
 	s.out = append(s.out, cursorHome+resetPen...)
 	for range s.cursor.originY {

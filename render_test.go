@@ -310,6 +310,7 @@ func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	for d, budget := range map[display]int{
 		onXterm: 290, onTmux: 290, onUnknown: 350, onGNUScreen: 350,
 		onConsole: 290, onANSI: 325, {}: 70,
+		{colors: 8, multiplexed: true}: 325, {multiplexed: true}: 70,
 	} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
@@ -382,6 +383,14 @@ func TestTheFrameAfterAResizeIsAFullOne(t *testing.T) {
 	WantEqual(t, "the frame", string(s.frame(view{}, true)), full)
 }
 
+// wantScrolls draws the next frame, of which the terminal should have no other complaint.
+func wantScrolls(t *testing.T, when string, s *screen, scrolls int) {
+	t.Helper()
+	e := NewEmulator(s.windowWidth, s.windowHeight)
+	e.Feed(s.frame(view{}, true))
+	WantEqual(t, when, strings.Join(e.Complaints, ""), strings.Repeat("scrolled", scrolls))
+}
+
 func TestAFrameScrollsOnceForEachRowGained(t *testing.T) {
 	s := testScreen(onXterm, &english, 80, 24)
 	for _, c := range []struct {
@@ -399,10 +408,38 @@ func TestAFrameScrollsOnceForEachRowGained(t *testing.T) {
 		for _, height := range c.heights {
 			s.resize(80, height)
 		}
-		e := NewEmulator(80, s.windowHeight)
-		e.Feed(s.frame(view{}, true))
-		got, want := strings.Join(e.Complaints, ""), strings.Repeat("scrolled", c.scrolls)
-		WantEqual(t, fmt.Sprint("after the heights ", c.heights), got, want)
+		wantScrolls(t, fmt.Sprint("after the heights ", c.heights), s, c.scrolls)
+	}
+}
+
+func TestTheFirstWideningAfterANarrowingScrollsTheWholeWindow(t *testing.T) {
+	s := testScreen(onGNUScreen, &english, 80, 24)
+	for _, c := range []struct {
+		widths  []int // that the window has had since the frame before
+		scrolls int
+	}{
+		{[]int{100}, 0},
+		{[]int{60}, 0},
+		{[]int{60}, 0}, // as after Ctrl-L
+		{[]int{70}, 24},
+		{[]int{80}, 0},
+		{[]int{40, 80, 40, 80}, 24},
+	} {
+		for _, width := range c.widths {
+			s.resize(width, 24)
+		}
+		wantScrolls(t, fmt.Sprint("after the widths ", c.widths), s, c.scrolls)
+	}
+}
+
+// If xterm shrinks with its cursor at the top, it drops the shell's last lines.
+func TestOnlyTmuxAndGNUScreenGetTheCursorBackAtTheTop(t *testing.T) {
+	for _, d := range append(displays, display{multiplexed: true}) {
+		s := testScreen(d, &english, 80, 24)
+		for i, v := range randomViews(1, 2) {
+			atTheTop := bytes.HasSuffix(s.frame(v, true), []byte(cursorHome))
+			WantEqual(t, fmt.Sprintf("%+v, frame %d", d, i), atTheTop, d.multiplexed)
+		}
 	}
 }
 

@@ -145,6 +145,18 @@ func (u *user) seeInScreen(pattern string) (history string) {
 	return history
 }
 
+// historyAt waits for the game to be in the middle of a window of GNU screen's, of 80x24 or
+// more, and returns the lines above that window.
+func (u *user) historyAt(columns, rows int) string {
+	u.t.Helper()
+	const lastLine, mostRowsAbove = `\? hint  p auto  t scores  q quit`, 12
+	indent, rowsBelow := 24+(columns-80)/2, rows-23-min((rows-24)/2, mostRowsAbove)
+	all := u.seeInScreen(fmt.Sprintf(`\n {%d}%s\n\n{%d}$`, indent, lastLine, rowsBelow))
+	lines := strings.SplitAfter(all, "\n")
+	aboveWindow := strings.Join(lines[:len(lines)-1-rows], "")
+	return strings.TrimLeft(aboveWindow, "\n") // screen pads the history's far end
+}
+
 // seq returns what that command prints.
 func seq(first, last int) string {
 	var lines strings.Builder
@@ -185,7 +197,7 @@ func TestAScrollRegionCostsGNUScreenNoLines(t *testing.T) {
 
 // GNU screen fills the new rows of a window with lines out of its history.
 func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
-	const script, firstHeight = `seq 1000 1299; exec "$GAME"`, 24
+	const script = `seq 1000 1299; exec "$GAME"`
 	for name, heights := range map[string][]int{
 		"at once": {48},
 		"dragged": {26, 28, 30, 32, 34, 36, 38, 40},
@@ -193,20 +205,45 @@ func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			u := newUser(t, "GAME="+Binary())
 			outer := u.inScreen(script)
-			historyAt := func(height int) string {
-				rowsBelow := 1 + (height-firstHeight)/2 // once the game is in the middle again
-				all := u.seeInScreen(fmt.Sprintf(`q quit\n\n{%d}$`, rowsBelow))
-				lines := strings.SplitAfter(all, "\n")
-				aboveWindow := strings.Join(lines[:len(lines)-1-height], "")
-				return strings.TrimLeft(aboveWindow, "\n") // screen pads the history's far end
-			}
-			before := historyAt(firstHeight)
+			before := u.historyAt(80, 24)
 			WantText(t, before, seq(1000, 1299))
 			for _, height := range heights {
 				outer.setSize(80, height)
-				WantEqual(t, fmt.Sprint("the history at ", height, " rows"), historyAt(height), before)
+				WantEqual(t, fmt.Sprint("the history at ", height, " rows"), u.historyAt(80, height), before)
 			}
 		})
+	}
+}
+
+// GNU screen wraps the board's rows when it narrows. When it widens it joins them, and fills
+// the freed rows out of its history.
+func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
+	const script, mostLinesAdded = `seq 1000 1299; exec "$GAME"`, 120
+	var dragged [][2]int
+	for _, step := range []int{8, 7, 6, 5, 4, 3, 2, 1, 0, 1, 2, 3, 4, 5, 6, 7, 8} {
+		dragged = append(dragged, [2]int{80 + 10*step, 26 + 3*step})
+	}
+	for name, sizes := range map[string][][2]int{
+		"switched": {{160, 50}, {80, 24}, {160, 50}, {80, 24}, {160, 50}},
+		"halved":   {{200, 50}, {100, 50}, {200, 50}},
+		"dragged":  dragged,
+	} {
+		for _, setting := range []string{"SSH_CONNECTION=", overSSH, "NO_COLOR=1"} {
+			t.Run(name+" with "+setting, func(t *testing.T) {
+				u := newUser(t, "GAME="+Binary(), setting)
+				outer := u.inScreen(script)
+				before := u.historyAt(80, 24)
+				after := before
+				for _, size := range sizes {
+					outer.setSize(size[0], size[1])
+					after = u.historyAt(size[0], size[1])
+				}
+				WantText(t, after, seq(1000, 1299))
+				if added := strings.Count(after, "\n") - strings.Count(before, "\n"); added > mostLinesAdded {
+					t.Errorf("the history has %d more lines, want at most %d", added, mostLinesAdded)
+				}
+			})
+		}
 	}
 }
 
