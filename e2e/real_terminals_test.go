@@ -224,9 +224,10 @@ func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
 		dragged = append(dragged, [2]int{80 + 10*step, 26 + 3*step})
 	}
 	for name, sizes := range map[string][][2]int{
-		"switched": {{160, 50}, {80, 24}, {160, 50}, {80, 24}, {160, 50}},
-		"halved":   {{200, 50}, {100, 50}, {200, 50}},
-		"dragged":  dragged,
+		"switched":  {{160, 50}, {80, 24}, {160, 50}, {80, 24}, {160, 50}},
+		"halved":    {{200, 50}, {100, 50}, {200, 50}},
+		"wandering": {{100, 24}, {200, 24}, {100, 30}, {80, 24}},
+		"dragged":   dragged,
 	} {
 		for _, setting := range []string{"SSH_CONNECTION=", overSSH, "NO_COLOR=1"} {
 			t.Run(name+" with "+setting, func(t *testing.T) {
@@ -239,7 +240,8 @@ func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
 					after = u.historyAt(size[0], size[1])
 				}
 				WantText(t, after, seq(1000, 1299))
-				if added := strings.Count(after, "\n") - strings.Count(before, "\n"); added > mostLinesAdded {
+				added := strings.Count(after, "\n") - strings.Count(before, "\n")
+				if added > mostLinesAdded {
 					t.Errorf("the history has %d more lines, want at most %d", added, mostLinesAdded)
 				}
 			})
