@@ -242,6 +242,11 @@ func (r *referee) getInStep() {
 func (r *referee) judgeNextGame() {
 	r.c.markCompared(gameOverPart)
 	r.c.overPlaces[r.before.place] = true
+	// A copy that wants another key still has its old board, or has only cleared it.
+	cleared := r.after.board == board{} && !r.c.movePlaces[r.after.place]
+	if r.after.board == r.before.board || cleared {
+		r.noteAgainst(wrongNextGame, "Only the Go program starts the next game")
+	}
 	if r.after.score != r.ours.score {
 		r.noteAgainst(wrongNextGame, "The next game starts with another score")
 	}

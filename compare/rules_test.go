@@ -79,10 +79,11 @@ func TestCompareBlamesOnePart(t *testing.T) {
 		{"exits at the win", stubEdit{afterWin, afterWin + " exit(0);"},
 			winPart, "exited with status 0 at the win", "agree"},
 		{"resets the score", resetsTheScore, gameOverPart, "starts with another score", "agree"},
-		{"resets the score before the key",
-			stubEdit{`puts("game over!`, `total = 0; puts("game over!`},
+		{"resets the score before the key", resetsTheScoreEarly,
 			gameOverPart, "starts with another score", "agree"},
 		{"deals again with three", stubEdit{stubNewGame, stubNewGame + " if (total) drop_tile();"},
+			gameOverPart, "not start with two tiles", "agree"},
+		{"deals again with none", stubEdit{"\t\tdrop_tile();", "if (!total) drop_tile();"},
 			gameOverPart, "not start with two tiles", "agree"},
 		{"overlooks a pair", stubEdit{"n < 12 &&", "n < 8 &&"}, gameOverPart, overOnlyInC, "agree"},
 		{"never ends", stubEdit{"!is_dead(); draw()", "; draw()"},
@@ -99,6 +100,25 @@ func TestCompareBlamesOnePart(t *testing.T) {
 			}
 			r := compareStub(t, c.edit, settings...).wantVerdicts("differ", c.screen)
 			r.wantParts("differ", c.part).wantOnce(c.heading)
+		})
+	}
+}
+
+func TestCompareACopyThatStaysAtGameOver(t *testing.T) {
+	t.Parallel()
+	wantsYesOrNo := stubEdit{
+		"getchar();\n\t}\n}", "int c; do c = getchar(); while (c != 'y' && c != 'n'); }}",
+	}
+	for name, edit := range map[string]stubEdit{
+		"until y or n":           wantsYesOrNo,
+		"until a second key":     wantsTwoKeys,
+		"with its board cleared": slices.Concat(wantsTwoKeys, clearsEarly),
+		"with its score at 0":    slices.Concat(wantsYesOrNo, resetsTheScoreEarly),
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := compareStub(t, edit).wantVerdicts("differ", "differ")
+			r.wantParts("differ", gameOverPart).wantOnce("Only the Go program starts the next game")
+			r.wantNone("The next game")
 		})
 	}
 }
@@ -217,11 +237,10 @@ func TestCompareTellsPromptsFromTheMainLoop(t *testing.T) {
 func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 	t.Parallel()
 	var (
-		rewordsWin   = stubEdit{"恭喜过关", "Well done"}
-		rewordsOver  = stubEdit{"重新开始", "to start again"}
-		winsAt256    = stubEdit{stubWins, "before < 256 && record == 256"}
-		winsAt4096   = stubEdit{stubWins, "before < 4096 && record == 4096"}
-		takesTwoKeys = stubEdit{"getchar();\n\t}\n}", "getchar(); getchar(); }}"}
+		rewordsWin  = stubEdit{"恭喜过关", "Well done"}
+		rewordsOver = stubEdit{"重新开始", "to start again"}
+		winsAt256   = stubEdit{stubWins, "before < 256 && record == 256"}
+		winsAt4096  = stubEdit{stubWins, "before < 4096 && record == 4096"}
 	)
 	for name, c := range map[string]struct {
 		edit    stubEdit
@@ -238,7 +257,7 @@ func TestCompareTellsRewordedPromptsApart(t *testing.T) {
 			[]rulePart{winPart, gameOverPart},
 		},
 		"game over takes two keys": {
-			slices.Concat(rewordsOver, takesTwoKeys), 128, []rulePart{gameOverPart},
+			slices.Concat(rewordsOver, wantsTwoKeys), 128, []rulePart{gameOverPart},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

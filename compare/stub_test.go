@@ -74,6 +74,9 @@ var (
 	winsAt1024     = stubEdit{"before < 2048 && record == 2048", "before < 1024 && record == 1024"}
 	resetsTheScore = stubEdit{stubNewGame, stubNewGame + " total = 0;"}
 	clearsEarly    = stubEdit{`puts("game over!`, stubNewGame + ` puts("game over!`}
+	wantsTwoKeys   = stubEdit{"getchar();\n\t}\n}", "getchar(); getchar(); }}"} // at game over
+
+	resetsTheScoreEarly = stubEdit{`puts("game over!`, `total = 0; puts("game over!`}
 
 	usesWASD = stubEdit{"'i'", "'w'", "'j'", "'a'", "'k'", "'s'", "'l'", "'d'"}
 
