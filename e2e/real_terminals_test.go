@@ -332,7 +332,9 @@ func startTmux(u *user) resizer {
 
 // inScreen runs a script in GNU screen, on a terminal of the test's.
 func (u *user) inScreen(script string) *pty {
-	needAccount(u.t)
+	if needAccount(u.t) == "nobody" {
+		u.t.Skip("GNU screen takes no commands from a user called nobody")
+	}
 	u.env = append(u.env, "SCREENDIR=sockets") // a whole path may be too long for a socket
 	u.env = append(u.env, "SYSSCREENRC=/dev/null")
 	const historyLines = "1000"
