@@ -209,7 +209,8 @@ func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
 			WantText(t, before, seq(1000, 1299))
 			for _, height := range heights {
 				outer.setSize(80, height)
-				WantEqual(t, fmt.Sprint("the history at ", height, " rows"), u.historyAt(80, height), before)
+				after := u.historyAt(80, height)
+				WantEqual(t, fmt.Sprint("the history at ", height, " rows"), after, before)
 			}
 		})
 	}
@@ -242,7 +243,7 @@ func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
 				WantText(t, after, seq(1000, 1299))
 				added := strings.Count(after, "\n") - strings.Count(before, "\n")
 				if added > mostLinesAdded {
-					t.Errorf("the history has %d more lines, want at most %d", added, mostLinesAdded)
+					t.Errorf("%d lines were added, want at most %d", added, mostLinesAdded)
 				}
 			})
 		}
