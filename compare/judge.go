@@ -242,19 +242,19 @@ func (r *referee) getInStep() {
 func (r *referee) judgeNextGame() {
 	r.c.markCompared(gameOverPart)
 	r.c.overPlaces[r.before.place] = true
-	// A copy that wants another key still has its old board, or has only cleared it.
-	cleared := r.after.board == board{} && !r.c.movePlaces[r.after.place]
-	if r.after.board == r.before.board || cleared {
+	hasTwoTiles := countTiles(r.after.board) == original.startTiles
+	clearedAndWaiting := r.after.board == board{} && !r.c.movePlaces[r.after.place]
+	switch {
+	case !hasTwoTiles && r.after.board == r.before.board, clearedAndWaiting: // for another key
 		r.noteAgainst(wrongNextGame, "Only the Go program starts the next game")
-	}
-	if r.after.score != r.ours.score {
+	case r.after.score != r.ours.score:
 		r.noteAgainst(wrongNextGame, "The next game starts with another score")
-	}
-	if countTiles(r.after.board) != original.startTiles {
+	case !hasTwoTiles:
 		r.noteAgainst(wrongNextGame, "The next game does not start with two tiles")
-		return
 	}
-	r.judgeNewTiles()
+	if hasTwoTiles {
+		r.judgeNewTiles()
+	}
 }
 
 // judgeKey judges a key of the main loop.

@@ -121,6 +121,11 @@ func TestCompareACopyThatStaysAtGameOver(t *testing.T) {
 			r.wantNone("The next game")
 		})
 	}
+	t.Run("with its next game dealt", func(t *testing.T) {
+		dealsEarly := stubEdit{"int c;", stubNewGame + " drop_tile(); drop_tile(); int c;"}
+		r := compareStub(t, slices.Concat(wantsYesOrNo, dealsEarly))
+		r.wantVerdicts("differ", "differ").wantNone("Only the Go program starts")
+	})
 }
 
 func TestCompareSeesPastFours(t *testing.T) {
