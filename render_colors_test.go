@@ -158,7 +158,9 @@ func TestWith8ColorsEachTileIsLegible(t *testing.T) {
 }
 
 func TestDigitsAreNotBoldWhereThatMightMakeThemGrey(t *testing.T) {
-	for d, want := range map[display]bool{onXterm: true, onTmux: false, onGNUScreen: false} {
+	for d, want := range map[display]bool{
+		onXterm: true, onUnknown: true, onTmux: false, onGNUScreen: false,
+	} {
 		WantEqual(t, fmt.Sprintf("%+v: bold", d), digitOf(t, 2, d).Bold, want)
 	}
 }
