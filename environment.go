@@ -61,7 +61,7 @@ var (
 
 // chooseDisplay goes by the environment, as a query would cost a round trip.
 func chooseDisplay(when string, env environment) display {
-	name := env("TERM") // of the three, ssh passes on only this one
+	name := env("TERM") // ssh passes this on, but not TMUX or STY
 	multiplexed := containsAny(name, "tmux", "screen") || env("TMUX") != "" || env("STY") != ""
 	if when == "never" || when == "auto" && !wantsColor(env) {
 		return display{multiplexed: multiplexed}

@@ -136,7 +136,7 @@ var usualColors = []int{
 }
 
 // sturdyColors stay legible when cut down to 8, which turns oranges red and dark greys
-// black. The panel becomes blue, and the tiles white, yellow, green, cyan and magenta in turn.
+// black. The panel becomes blue, and each tile white, yellow, green, cyan or magenta.
 var sturdyColors = []int{
 	panel: 60, emptyCell: 236, // slate and dark grey
 	250, 187, 157, 116, 219, // 2 to 32: pale

@@ -33,9 +33,8 @@ const usualModes = "\x1b[r" + // no scroll region
 type screen struct {
 	canvas
 	windowWidth, windowHeight int
-
-	rowsFreed int  // by resizes since the last frame; GNU screen fills them from its history
-	narrowed  bool // the last change of width made the window narrower
+	rowsFreed                 int  // since the last frame; GNU screen fills them from its history
+	narrowed                  bool // the last change of width made the window narrower
 
 	// The terminal, as the last bytes have left it.
 	shown  [maxRows]canvasRow
@@ -74,7 +73,8 @@ func (s *screen) resize(width, height int) {
 	if width < s.windowWidth {
 		s.narrowed = true
 	} else if width > s.windowWidth && s.narrowed {
-		s.rowsFreed, s.narrowed = height, false // which scrolls all the wrapped rows away
+		s.rowsFreed = height // so that every wrapped row is scrolled away
+		s.narrowed = false
 	}
 	s.windowWidth, s.windowHeight = width, height
 	s.width, s.height = min(width, maxColumns), min(height, maxRows)
@@ -98,8 +98,8 @@ func (s *screen) frame(v view, diff bool) []byte {
 		s.redraw()
 	}
 	s.setPen(plain)
-	// A window that shrinks drops the rows under the cursor. In GNU screen that keeps the
-	// board out of the history, but xterm would drop the shell's last lines too.
+	// With the cursor at the top, GNU screen shrinks by dropping the board's rows, and keeps
+	// them out of its history. xterm would drop the shell's last lines too.
 	if s.multiplexed {
 		s.out = append(s.out, cursorHome...)
 	}
