@@ -117,6 +117,11 @@ func (l *loop) send(frame []byte, now time.Time) {
 	if l.paced {
 		frame = l.pacer.appendQuery(frame, now)
 	}
+	// With the cursor at the top, GNU screen shrinks by dropping the board's rows, and keeps
+	// them out of its history. xterm would drop the shell's last lines too.
+	if l.screen.multiplexed {
+		frame = append(frame, cursorHome...)
+	}
 	l.write(frame)
 }
 

@@ -98,11 +98,6 @@ func (s *screen) frame(v view, diff bool) []byte {
 		s.redraw()
 	}
 	s.setPen(plain)
-	// With the cursor at the top, GNU screen shrinks by dropping the board's rows, and keeps
-	// them out of its history. xterm would drop the shell's last lines too.
-	if s.multiplexed {
-		s.out = append(s.out, cursorHome...)
-	}
 	s.known = true
 	return s.out
 }

@@ -305,6 +305,15 @@ func TestMostOfTheBoardStaysUpDuringAFrame(t *testing.T) {
 	}
 }
 
+// bytesSent counts a frame, and the way back to the top that loop.send adds to it.
+func bytesSent(s *screen, v view, diff bool) int {
+	sent := len(s.frame(v, diff))
+	if s.multiplexed {
+		sent += len(cursorHome)
+	}
+	return sent
+}
+
 func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	views := randomViews(1, 2000)
 	for d, budget := range map[display]int{
@@ -314,7 +323,7 @@ func TestDiffKeepsToItsByteBudget(t *testing.T) {
 	} {
 		s, total := testScreen(d, &english, 80, 24), 0
 		for _, v := range views {
-			total += len(s.frame(v, true))
+			total += bytesSent(s, v, true)
 		}
 		if total > budget*len(views) {
 			t.Errorf("%+v: %d bytes a move, want at most %d", d, total/len(views), budget)
@@ -343,7 +352,7 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 			s, most := testScreen(d, words, 80, 24), 0
 			for _, v := range views {
 				s.resize(80, 24) // so that the frame sets the modes too
-				most = max(most, len(s.frame(v, false))+roomForQuery)
+				most = max(most, bytesSent(s, v, false)+roomForQuery)
 			}
 			t.Logf("%+v, %s: at most %d bytes", d, words.name, most)
 			if most > budget {
@@ -429,17 +438,6 @@ func TestTheFirstWideningAfterANarrowingScrollsTheWholeWindow(t *testing.T) {
 			s.resize(width, 24)
 		}
 		wantScrolls(t, fmt.Sprint("after the widths ", c.widths), s, c.scrolls)
-	}
-}
-
-// If xterm shrinks with its cursor at the top, it drops the shell's last lines.
-func TestOnlyTmuxAndGNUScreenGetTheCursorBackAtTheTop(t *testing.T) {
-	for _, d := range append(displays, display{multiplexed: true}) {
-		s := testScreen(d, &english, 80, 24)
-		for i, v := range randomViews(1, 2) {
-			atTheTop := bytes.HasSuffix(s.frame(v, true), []byte(cursorHome))
-			WantEqual(t, fmt.Sprintf("%+v, frame %d", d, i), atTheTop, d.multiplexed)
-		}
 	}
 }
 

@@ -189,7 +189,7 @@ func TestTheShellsLinesStayInTheHistoryOfGNUScreen(t *testing.T) {
 }
 
 func TestAScrollRegionCostsGNUScreenNoLines(t *testing.T) {
-	const script = `seq 1000 1299; printf '\033[5;15r\033[24H'; exec "$GAME"`
+	const script = `seq 1000 1299; printf '\033[5;15r\033[24H'; exec "$GAME" --no-save`
 	u := newUser(t, "GAME="+Binary())
 	u.inScreen(script)
 	WantText(t, u.seeInScreen("q quit"), seq(1000, 1299))
@@ -197,7 +197,7 @@ func TestAScrollRegionCostsGNUScreenNoLines(t *testing.T) {
 
 // GNU screen fills the new rows of a window with lines out of its history.
 func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
-	const script = `seq 1000 1299; exec "$GAME"`
+	const script = `seq 1000 1299; exec "$GAME" --no-save`
 	for name, heights := range map[string][]int{
 		"at once": {48},
 		"dragged": {26, 28, 30, 32, 34, 36, 38, 40},
@@ -219,14 +219,15 @@ func TestGrowingCostsGNUScreenNoLines(t *testing.T) {
 // GNU screen wraps the board's rows when it narrows. When it widens it joins them, and fills
 // the freed rows out of its history.
 func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
-	const script, mostLinesAdded = `seq 1000 1299; exec "$GAME"`, 120
+	const script, mostLinesAdded = `seq 1000 1299; exec "$GAME" --no-save`, 120
 	var dragged [][2]int
 	for _, step := range []int{8, 7, 6, 5, 4, 3, 2, 1, 0, 1, 2, 3, 4, 5, 6, 7, 8} {
 		dragged = append(dragged, [2]int{80 + 10*step, 26 + 3*step})
 	}
 	for name, sizes := range map[string][][2]int{
-		"switched":  {{160, 50}, {80, 24}, {160, 50}, {80, 24}, {160, 50}},
+		"switched":  slices.Repeat([][2]int{{160, 50}, {80, 24}}, 5),
 		"halved":    {{200, 50}, {100, 50}, {200, 50}},
+		"narrowed":  {{200, 24}, {100, 24}},
 		"wandering": {{100, 24}, {200, 24}, {100, 30}, {80, 24}},
 		"dragged":   dragged,
 	} {
@@ -246,6 +247,19 @@ func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
 					t.Errorf("%d lines were added, want at most %d", added, mostLinesAdded)
 				}
 			})
+		}
+	}
+}
+
+// If xterm shrinks with its cursor at the top, it drops the shell's last lines.
+func TestOnlyTmuxAndGNUScreenGetTheCursorBackAtTheTop(t *testing.T) {
+	const cursorHome = "\x1b[H"
+	for name, want := range map[string]bool{"screen": true, "tmux": true, "xterm": false} {
+		for _, setting := range []string{"SSH_CONNECTION=", overSSH, "NO_COLOR=1"} {
+			p := newUser(t, "TERM="+name, setting).play("--seed", "42")
+			p.send("j").see("Score 4 ").send("q").wantExit(0)
+			atTheTop := strings.Contains(p.output(), cursorHome+leaveScreen)
+			WantEqual(t, name+" with "+setting, atTheTop, want)
 		}
 	}
 }
