@@ -30,7 +30,7 @@ func TestAutoplayPlaysAWholeGame(t *testing.T) {
 }
 
 func TestKeysAreAnsweredDuringASearch(t *testing.T) {
-	p := newUser(t).play("--seed", "42", "--effort", "9").send("?").see("Thinking")
+	p := newUser(t).play("--seed", "42", "--effort", "9").send("?").awaitOutput("Thinking")
 	p.send("a?s?d").seeBoard(played(seed42, "jkl")).send("?\x03").wantExit(0)
 }
 
