@@ -278,11 +278,13 @@ var notForTheEmulator = regexp.MustCompile(`\x1b(\[[!>?][^@-~]*.|\][^\a\x1b]*(\a
 // cellsOfBoard waits for tmux or GNU screen to draw a board on this terminal.
 func (p *pty) cellsOfBoard(want board) [][]Glyph {
 	var e *Emulator
-	AwaitText(p.t, func() string {
+	text := func() string {
 		e = NewEmulator(80, 25)
 		e.Feed([]byte(notForTheEmulator.ReplaceAllString(p.output(), "")))
-		return fmt.Sprint(BoardIn(e.Text()), strings.Contains(e.Text(), "q quit"), "\n", e.Text())
-	}, fmt.Sprint(want, true))
+		return e.Text()
+	}
+	AwaitText(p.t, text, "q quit")
+	awaitBoard(p.t, text, want)
 	return e.Cells
 }
 
