@@ -126,7 +126,7 @@ type display struct {
 func (d display) hasPanel() bool { return d.colors == 256 }
 
 // usualColors are backgrounds among the 256 colours, by style. Each tile's is light
-// enough for black digits.
+// enough for dark digits.
 var usualColors = []int{
 	panel: 236, emptyCell: 238, // greys
 	250, 180, 215, 208, 210, 212, // 2 to 64: grey to pink
@@ -170,7 +170,7 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 	case d.colors == 8:
 		out = append(out, basicTileColors[int(to-tileStyle(2))%len(basicTileColors)]...)
 	default:
-		if from < panel { // the later styles have black digits already
+		if from < panel { // the later styles have dark digits already
 			out = append(out, digits...)
 		}
 		out = append(out, "48;5;"+decimal(backgrounds[to])...)
@@ -178,10 +178,12 @@ func (d display) appendStyleChange(out []byte, from, to style) []byte {
 	return append(out, 'm')
 }
 
-// palette gives black digits and their backgrounds. Among 8 colours, bold black is grey.
+// palette gives the digits and their backgrounds. The digits are the darkest grey, 232,
+// because themes redefine colours 0 to 23, which include both blacks. Cut down to 8
+// colours they become black, which would show as grey if it were bold.
 func (d display) palette() (digits string, backgrounds []int) {
 	if d.multiplexed {
-		return "0;38;5;16;", sturdyColors
+		return "0;38;5;232;", sturdyColors
 	}
-	return "1;38;5;16;", usualColors
+	return "1;38;5;232;", usualColors
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -103,6 +104,35 @@ func TestColorsKeepToTheDisplay(t *testing.T) {
 		frame := testScreen(d, &english, 80, 24).frame(view{board: crowded}, false)
 		if regexp.MustCompile(tooMuch).Match(frame) {
 			t.Errorf("%+v: %q has a match for %s, want none", d, frame, tooMuch)
+		}
+	}
+}
+
+// Themes redefine colours 0 to 23, and many make 16 orange.
+func TestWith256ColorsNoneIsOneThatThemesChange(t *testing.T) {
+	const lastThemed = 23
+	numbered := regexp.MustCompile(`[34]8;5;(\d+)`)
+	views := append(eventfulViews(1, 40), view{scores: fullSheet()})
+	for tile := 2; tile <= largestPossibleTile; tile *= 2 {
+		views = append(views, view{board: board{tile}, won: true})
+	}
+	for _, d := range []display{onXterm, onUnknown, onTmux, onGNUScreen} {
+		var sent []byte
+		for _, size := range [][2]int{{80, 24}, {20, 8}} { // only the small one has dots
+			s := testScreen(d, &english, size[0], size[1])
+			for _, v := range views {
+				sent = append(sent, s.frame(v, true)...)
+				sent = append(sent, s.frame(v, false)...)
+			}
+		}
+		var used []int
+		for _, match := range numbered.FindAllSubmatch(sent, -1) {
+			n, err := strconv.Atoi(string(match[1]))
+			Check(t, err)
+			used = append(used, n)
+		}
+		if lowest := slices.Min(used); lowest <= lastThemed {
+			t.Errorf("%+v: got the colour %d, want none up to %d", d, lowest, lastThemed)
 		}
 	}
 }

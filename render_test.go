@@ -346,7 +346,7 @@ func TestAFullFrameKeepsToItsByteBudget(t *testing.T) {
 	for _, d := range displays {
 		budget := 1400
 		if d.hasPanel() && !d.erasesInColor {
-			budget = 2000
+			budget = 2010
 		}
 		for _, words := range languages {
 			s, most := testScreen(d, words, 80, 24), 0

@@ -227,7 +227,7 @@ func atLeastOne(word string) int {
 func (e *Emulator) setPen(words []string) {
 	for len(words) > 0 {
 		length := 1
-		if words[0] == "38" || words[0] == "48" { // one of 256 colours, as in 38;5;16
+		if words[0] == "38" || words[0] == "48" { // one of 256 colours, as in 38;5;232
 			length = 3
 		}
 		word := strings.Join(words[:length], ";")
