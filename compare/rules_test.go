@@ -123,7 +123,11 @@ func TestCompareACopyThatStaysAtGameOver(t *testing.T) {
 	}
 	t.Run("with its next game dealt", func(t *testing.T) {
 		dealsEarly := stubEdit{"int c;", stubNewGame + " drop_tile(); drop_tile(); int c;"}
-		r := compareStub(t, slices.Concat(wantsYesOrNo, dealsEarly))
+		// Only its words can show that a copy with two tiles is still at game over.
+		asksAgain := stubEdit{
+			"c = getchar();", fmt.Sprintf("{ draw(); printf(%q); c = getchar(); }", compatOver),
+		}
+		r := compareStub(t, slices.Concat(wantsYesOrNo, dealsEarly, asksAgain))
 		r.wantVerdicts("differ", "differ").wantNone("Only the Go program starts")
 	})
 }
