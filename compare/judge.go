@@ -243,9 +243,11 @@ func (r *referee) judgeNextGame() {
 	r.c.markCompared(gameOverPart)
 	r.c.overPlaces[r.before.place] = true
 	hasTwoTiles := countTiles(r.after.board) == original.startTiles
+	keptOldBoard := !hasTwoTiles && r.after.board == r.before.board
 	clearedAndWaiting := r.after.board == board{} && !r.c.movePlaces[r.after.place]
+	wantsAnotherKey := keptOldBoard || clearedAndWaiting
 	switch {
-	case !hasTwoTiles && r.after.board == r.before.board, clearedAndWaiting: // for another key
+	case wantsAnotherKey:
 		r.noteAgainst(wrongNextGame, "Only the Go program starts the next game")
 	case r.after.score != r.ours.score:
 		r.noteAgainst(wrongNextGame, "The next game starts with another score")
