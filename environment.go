@@ -63,10 +63,12 @@ var (
 func chooseDisplay(when string, env environment) display {
 	name := env("TERM") // ssh passes this on, but not TMUX or STY
 	multiplexed := containsAny(name, "tmux", "screen") || env("TMUX") != "" || env("STY") != ""
-	if when == "never" || when == "auto" && !wantsColor(env) {
-		return display{multiplexed: multiplexed}
+	d := display{multiplexed: multiplexed}
+	if when == "always" || when == "auto" && wantsColor(env) {
+		d.colors = countColors(env)
+		d.erasesInColor = erasesInColor(env)
 	}
-	return display{countColors(env), erasesInColor(env), multiplexed}
+	return d
 }
 
 func wantsColor(env environment) bool {
