@@ -102,14 +102,16 @@ func erasesInColor(env environment) bool {
 }
 
 // localeLanguage follows gettext, in which the list in LANGUAGE overrides any
-// locale but C. It keeps to English where nothing else can be drawn.
+// locale but C. It keeps to English where Chinese may not be drawn.
 func localeLanguage(env environment) *language {
 	locale := cmp.Or(env("LC_ALL"), env("LC_MESSAGES"), env("LANG"), "C")
 	charset := cmp.Or(env("LC_ALL"), env("LC_CTYPE"), env("LANG"), locale)
 	isUTF8 := containsAny(strings.ToLower(charset), "utf-8", "utf8")
 	// GNU screen puts its own name before the console's, as in screen.linux.
 	onConsole := strings.Contains(env("TERM"), "linux")
-	if locale == "C" || locale == "POSIX" || !isUTF8 || onConsole {
+	// GNU screen takes Chinese for control codes unless its locale is installed.
+	drawnByGNUScreen := env("STY") != "" && term.IsTerminal(stdout)
+	if locale == "C" || locale == "POSIX" || !isUTF8 || onConsole || drawnByGNUScreen {
 		return &english
 	}
 	for wanted := range strings.SplitSeq(cmp.Or(env("LANGUAGE"), locale), ":") {

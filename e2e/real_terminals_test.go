@@ -251,6 +251,46 @@ func TestNarrowingCostsGNUScreenNoLines(t *testing.T) {
 	}
 }
 
+// Unless its locale is installed, GNU screen takes some bytes of Chinese for the start of a
+// control string, and hides what follows.
+func TestAChineseLocaleDoesNotFreezeGNUScreen(t *testing.T) {
+	const script = `"$GAME"; "$GAME" --scores; "$GAME" --replay f; echo the shell; exec sleep 120`
+	const keys = "jkllij"
+	for _, setting := range []string{"SSH_CONNECTION=", overSSH} {
+		t.Run(setting, func(t *testing.T) {
+			u := newUser(t, "GAME="+Binary(), "LANG=zh_CN.UTF-8", setting)
+			u.plant("")
+			WriteFile(t, u.home+"/f", header42+"j")
+			outer := u.inScreen(script)
+			window := func() string {
+				lines := slices.Collect(strings.Lines(u.seeInScreen("q quit")))
+				return strings.Join(lines[max(len(lines)-24, 0):], "")
+			}
+			awaitBoard(t, window, played(seed42, "").board)
+			for i := range keys {
+				outer.send(keys[i : i+1])
+				awaitBoard(t, window, played(seed42, keys[:i+1]).board)
+			}
+			outer.send("q")
+			u.seeInScreen("(?s)largest tile.*Rules +Score.*Replay 1/1")
+			outer.send("q")
+			u.seeInScreen("seed 42\nthe shell\n")
+		})
+	}
+}
+
+func TestGNUScreenGetsEnglishOnlyOnItsTerminal(t *testing.T) {
+	u := newUser(t, "LANG=zh_CN.UTF-8", "STY=1.a")
+	u.play().see("Score 0")
+	onPTY(t, u.command(Binary(), "--no-save", "--lang", "zh")).see("得分 0")
+	onPTY(t, u.command("sh", "-c", `printf q | "$0"`, Binary())).awaitOutput("Score 0")
+	onPTY(t, u.command("sh", "-c", `"$0" --scores | cat`, Binary())).awaitOutput("还没有成绩")
+	WantText(t, u.pipe("").stdout, "得分 0")
+
+	inTmux := newUser(t, "LANG=zh_CN.UTF-8", "TERM=screen", "TMUX=/s")
+	onPTY(t, inTmux.command(Binary())).see("得分 0")
+}
+
 // If xterm shrinks with its cursor at the top, it drops the shell's last lines.
 func TestOnlyTmuxAndGNUScreenGetTheCursorBackAtTheTop(t *testing.T) {
 	const cursorHome = "\x1b[H"
