@@ -58,7 +58,7 @@ func TestCompareBlamesOnePart(t *testing.T) {
 			pointsPart, "before the first key", "agree"},
 		{"adds fours", addsFours, newTilesPart, "A new tile has another value", "agree"},
 		{"deals again with fours",
-			stubEdit{"for (draw();", "for (int n = 0; total && n < 16; n++) arr[n] *= 2; for (draw();"},
+			stubEdit{"for (draw", "for (int n = 0; total && n < 16; n++) arr[n] *= 2; for (draw"},
 			newTilesPart, "A new tile has another value", "agree"},
 		{"misses a tile", noTileAfterAMerge, newTilesPart, "A new tile is missing", "agree"},
 		{"adds a tile to no move", stubEdit{"if (changed)", "if (changed || !arr[5])"},
