@@ -263,6 +263,14 @@ func (f *folder) replace(name string, data []byte, modelName string) error {
 	if err == nil {
 		err = unix.Fsync(fd)
 	}
+	// A process that has waited for the lock in vain may have cleared the name meanwhile,
+	// and made a file of its own there. That one is neither renamed nor removed.
+	var ours unix.Stat_t
+	named, statErr := f.stat(temporary)
+	err = cmp.Or(err, statErr, unix.Fstat(fd, &ours))
+	if err == unix.ENOENT || err == nil && named.Ino != ours.Ino {
+		return f.blame(name, errors.New("another process took over the write"))
+	}
 	if err == nil {
 		err = unix.Renameat(f.fd, temporary, f.fd, name)
 	}

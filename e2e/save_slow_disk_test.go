@@ -1,0 +1,168 @@
+//go:build linux
+
+// Processes that meet on a disk so slow that one gives up waiting for the other.
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	. "2048/internal/testkit"
+)
+
+// A slowGame is a game that strace stops at each fsync. It goes on only while a test
+// waits for it, so the test decides the order of events.
+type slowGame struct {
+	*pty
+	log      string // strace's
+	released int    // how many of its fsyncs have ended
+}
+
+// needTracing returns the path of strace, or skips the test.
+func (u *user) needTracing() string {
+	strace := Need(u.t, "strace")
+	if got := pipeThrough(u.t, u.command(strace, Binary(), "--version"), ""); got.status != 0 {
+		u.t.Skipf("strace cannot trace here: %s", got.stderr)
+	}
+	return strace
+}
+
+func (u *user) startSlowly(args ...string) *slowGame {
+	log := WriteFile(u.t, u.t.TempDir()+"/calls", "")
+	cmd := u.command(u.needTracing(), "-fyo", log, "-e", "fsync", "-e", "inject=fsync:signal=STOP")
+	cmd.Args = append(append(cmd.Args, Binary()), args...)
+	g := &slowGame{pty: onPTY(u.t, cmd), log: log}
+	u.t.Cleanup(func() {
+		if cmd.ProcessState == nil {
+			g.signal(unix.SIGKILL)
+		}
+	})
+	return g
+}
+
+// signal goes to the process group, as the game is strace's child.
+func (g *slowGame) signal(s unix.Signal) { unix.Kill(-g.cmd.Process.Pid, s) }
+
+// heldCall is the log of the fsync that the game is stopped in, if there is one.
+func (g *slowGame) heldCall() string {
+	calls := strings.Split(ReadFile(g.t, g.log), " fsync(")[1:]
+	if len(calls) > g.released && strings.Contains(calls[g.released], "stopped by SIGSTOP") {
+		return calls[g.released]
+	}
+	return ""
+}
+
+// runUntil ends one fsync after another, until something holds.
+func (g *slowGame) runUntil(holds func(heldCall string) bool) *slowGame {
+	g.t.Helper()
+	step := func() bool {
+		call := g.heldCall()
+		if holds(call) {
+			return true
+		}
+		if call != "" {
+			g.released++
+			g.signal(unix.SIGCONT)
+		}
+		return false
+	}
+	Eventually(g.t, step, func() string { return g.text() + ReadFile(g.t, g.log) })
+	return g
+}
+
+// stallAt types some keys, and leaves the game in the middle of replacing a file.
+func (g *slowGame) stallAt(name, keys string) *slowGame {
+	g.t.Helper()
+	g.send(keys)
+	return g.runUntil(func(call string) bool { return strings.Contains(call, "/."+name+".2048-new") })
+}
+
+func (g *slowGame) runUntilItShows(text string) *slowGame {
+	g.t.Helper()
+	return g.runUntil(func(string) bool { return strings.Contains(g.text(), text) })
+}
+
+// finish types the last keys, and returns what the game says on leaving.
+func (g *slowGame) finish(keys string, status int) string {
+	g.t.Helper()
+	g.master.WriteString(keys) // which fails if it has left already
+	g.runUntil(func(string) bool { return g.hasEnded() }).wantExit(status)
+	_, farewell, _ := strings.Cut(g.output(), leaveScreen)
+	return farewell
+}
+
+func TestATakeoverWhileTheNewGameIsBeingWritten(t *testing.T) {
+	t.Parallel()
+	for name, args := range map[string][]string{"original.game": nil, "f": {"--save", "f"}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			file := u.state(name)
+			if args != nil {
+				file = u.home + "/" + name
+			}
+			WriteFile(t, file, header42)
+			first := u.startSlowly(args...).runUntilItShows("q quit")
+			first.send("j").see("Score 4 ")
+			first.stallAt(name, "ny")
+			second := u.startSlowly(args...).stallAt(name, "")
+			first.runUntilItShows("Score 0 ")
+			second.runUntilItShows("Score 4 ")
+			WantText(t, first.finish("ijklq", 1), "taken over")
+			WantEqual(t, "a warning", strings.Contains(second.finish("kq", 0), "2048:"), false)
+			WantFile(t, file, header42+"jk")
+		})
+	}
+}
+
+// playTwoRuleSets starts two slow games, and makes moves in each that are not yet in the
+// scores. It also returns what their files hold.
+func (u *user) playTwoRuleSets() (slow [2]*slowGame, saved [2]savedGame) {
+	for i, rules := range []string{"original", "standard"} {
+		s := setup{rules: rules, seed: 42}
+		u.plantSetup(s)
+		want := played(s, movesOf42(20))
+		slow[i] = u.startSlowly("--rules", rules).runUntilItShows("q quit")
+		slow[i].send(want.keys).seeBoard(want)
+		saved[i] = u.saved(rules + ".game")
+	}
+	return slow, saved
+}
+
+func (u *user) wantInTheRecords(games ...savedGame) {
+	u.t.Helper()
+	for _, g := range games {
+		WantText(u.t, ReadFile(u.t, u.state("scores")), fmt.Sprint(g.setup.rules, " ", g.score, " "))
+		WantEqual(u.t, "the best game's moves", u.saved(g.setup.rules+".best").keys, g.keys)
+	}
+}
+
+func TestTwoScoresAreWrittenAtOnce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	slow, saved := u.playTwoRuleSets()
+	for _, g := range slow {
+		g.stallAt("scores", "ny")
+	}
+	for _, g := range slow {
+		g.runUntilItShows("Score 0 ")
+	}
+	for _, g := range slow {
+		WantEqual(t, "a warning", strings.Contains(g.finish("q", 0), "2048:"), false)
+	}
+	u.wantInTheRecords(saved[:]...)
+}
+
+func TestAFailedLookAtTheNewFileIsNotBlamedOnAnotherProcess(t *testing.T) {
+	u := newUser(t)
+	file := WriteFile(t, u.home+"/f", header42+"j")
+	cmd := u.command(u.needTracing(), "-fo", os.DevNull, "-P", ".f.old.2048-new")
+	cmd.Args = append(cmd.Args, "-e", "inject=%%stat:error=EIO", Binary(), "--save", "f")
+	WantText(t, pipeThrough(t, cmd, "ny").stderr, "not saved: f.old: input/output error")
+	WantFile(t, file, header42+"j")
+}
