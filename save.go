@@ -72,12 +72,8 @@ func (s *store) openScored() error {
 	if s.file != nil {
 		s.scoring = entersScores
 	}
-	s.enterScore() // in case its last process was killed
-	if !s.scoresWritten() {
-		s.records.write(dir, s.game.rules) // which reads them as well
-	} else if _, err := s.records.readScores(dir); err != nil {
-		s.records.tell(s.records.words.scoresNotSaved + err.Error())
-	}
+	s.enterScore()                     // in case its last process was killed
+	s.records.write(dir, s.game.rules) // which reads the scores as well
 	return saveErr
 }
 
@@ -156,7 +152,9 @@ func (s *store) save() (ours bool) {
 	case fileGone:
 		s.file.mustReplace = true
 	}
-	s.records.write(dir, s.game.rules)
+	if s.records.anyDue() {
+		s.records.write(dir, s.game.rules)
+	}
 	s.saveErr = s.flush()
 	return true
 }

@@ -201,12 +201,12 @@ func (r *records) setScores(table scoreTable) (lacking bool) {
 	return lacking
 }
 
+func (r *records) anyDue() bool { return len(r.scoresDue) > 0 || r.bestDueScore > 0 }
+
 // write brings the files up to date with what is due. dir is the state folder, locked.
 func (r *records) write(dir *folder, of rules) {
-	var scoresErr, bestErr error
-	if len(r.scoresDue) > 0 {
-		scoresErr = r.writeScores(dir)
-	}
+	scoresErr := r.writeScores(dir)
+	var bestErr error
 	if r.bestDueScore > 0 {
 		bestErr = r.offerBest(dir, of)
 	}
@@ -217,15 +217,11 @@ func (r *records) write(dir *folder, of rules) {
 	}
 }
 
-// readScores reads the scores, and moves a damaged file aside.
-func (r *records) readScores(dir *folder) (lacking bool, err error) {
-	table, err := loadScores(dir)
-	return r.setScores(table), r.setAsideIfDamaged(dir, scoresName, err)
-}
-
 // writeScores reads the scores first, as others may have added to them.
 func (r *records) writeScores(dir *folder) error {
-	lacking, err := r.readScores(dir)
+	table, err := loadScores(dir)
+	lacking := r.setScores(table)
+	err = r.setAsideIfDamaged(dir, scoresName, err)
 	if err == nil && lacking {
 		err = dir.replace(scoresName, r.scores.format(), scoresName)
 	}
