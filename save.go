@@ -132,7 +132,7 @@ func (s *store) lookAtScores() error {
 func (s *store) path() string { return s.file.dir.prefix + s.file.name }
 
 // save brings the disk up to date. If another process has taken the game over,
-// it writes nothing and returns false.
+// it writes no more and returns false.
 func (s *store) save() (ours bool) {
 	s.records.troubles = nil
 	if s.file == nil {
@@ -146,14 +146,15 @@ func (s *store) save() (ours bool) {
 		remakeState(dir) // it may have gone with the file; a folder of --save is not remade
 		fate = s.file.fate()
 	}
+	if fate != fileTaken && s.records.anyDue() {
+		s.records.write(dir, s.game.rules)
+		fate = s.file.fate() // a slow disk leaves time for a takeover
+	}
 	switch fate {
 	case fileTaken:
 		return false
 	case fileGone:
 		s.file.mustReplace = true
-	}
-	if s.records.anyDue() {
-		s.records.write(dir, s.game.rules)
 	}
 	s.saveErr = s.flush()
 	return true

@@ -120,6 +120,27 @@ func TestATakeoverWhileTheNewGameIsBeingWritten(t *testing.T) {
 	}
 }
 
+func TestAMoveIsNotDrawnIfItsGameWasTakenOverMeanwhile(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.plantSetup(nearlyOver)
+	first := u.startSlowly().runUntilItShows("q quit").stallAt("scores", "l")
+	u.play().seeBoard(played(nearlyOver, ""))
+	WantText(t, first.finish("x", 1), "taken over")
+	WantEqual(t, "the last board drawn", BoardIn(first.textBeforeLeaving()), nearlyOver.start)
+	WantFile(t, u.state("original.game"), nearlyOver.header())
+}
+
+func TestAProcessThatWakesLateLeavesTheOldGameAlone(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.plant("")
+	first := u.startSlowly().runUntilItShows("q quit").stallAt("scores", "jny")
+	u.play().send("klnyq").wantExit(0)
+	WantText(t, first.finish("x", 1), "taken over")
+	WantFile(t, u.state("original.game.old"), header42+"jkl")
+}
+
 // playTwoRuleSets starts two slow games, and makes moves in each that are not yet in the
 // scores. It also returns what their files hold.
 func (u *user) playTwoRuleSets() (slow [2]*slowGame, saved [2]savedGame) {
