@@ -66,7 +66,6 @@ func (s *store) openScored() error {
 	}
 	dir.lock()
 	defer dir.unlock()
-	dir.clearTemporary(scoresName)
 	dir.clearTemporary(s.game.rules.name + bestSuffix)
 	saveErr := s.resume(dir)
 	if s.file != nil {
@@ -122,7 +121,7 @@ func (s *store) lookAtScores() error {
 		return err
 	}
 	defer dir.close()
-	table, err := loadScores(dir)
+	table, err := loadScores(dir, scoresName)
 	if err == nil {
 		s.records.setScores(table)
 	}

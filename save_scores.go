@@ -100,12 +100,12 @@ func (t *scoreTable) format() []byte {
 	return out
 }
 
-func loadScores(dir *folder) (scoreTable, error) {
-	text, err := dir.read(scoresName)
+func loadScores(dir *folder, name string) (scoreTable, error) {
+	text, err := dir.read(name)
 	if err != nil {
 		return scoreTable{}, err
 	}
-	return parseScores(dir.prefix+scoresName, text)
+	return parseScores(dir.prefix+name, text)
 }
 
 func parseScores(file, text string) (t scoreTable, err error) {
@@ -219,7 +219,13 @@ func (r *records) write(dir *folder, of rules) {
 
 // writeScores reads the scores first, as others may have added to them.
 func (r *records) writeScores(dir *folder) error {
-	table, err := loadScores(dir)
+	// Clearing the temporary file makes a stalled process's write fail. That may have
+	// been its last try, so its entries become due here.
+	unfinished, _ := loadScores(dir, temporaryName(scoresName))
+	r.scoresDue = append(slices.Concat(unfinished[:]...), r.scoresDue...)
+	dir.clearTemporary(scoresName)
+
+	table, err := loadScores(dir, scoresName)
 	lacking := r.setScores(table)
 	err = r.setAsideIfDamaged(dir, scoresName, err)
 	if err == nil && lacking {
@@ -293,7 +299,7 @@ func loadStandings(of []rules) (standings []standing, firstErr error) {
 	dir.prefix = state + "/"
 	dir.lock()
 	defer dir.unlock()
-	table, firstErr := loadScores(dir)
+	table, firstErr := loadScores(dir, scoresName)
 	for _, r := range of {
 		name := r.name + gameSuffix
 		g, _, err := loadGame(dir, name, r)

@@ -179,6 +179,31 @@ func TestTwoScoresAreWrittenAtOnce(t *testing.T) {
 	u.wantInTheRecords(saved[:]...)
 }
 
+// The first process has no further try once it has quit.
+func TestAScoreIsKeptThoughEachWriteOfItIsTakenOver(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	slow, saved := u.playTwoRuleSets()
+	for _, g := range slow {
+		g.stallAt("scores", "ny")
+	}
+	for _, g := range slow {
+		g.runUntilItShows("Score 0 ").stallAt("scores", "q")
+	}
+	WantText(t, slow[0].finish("", 0), "scores: another process took over the write")
+	slow[1].finish("", 0)
+	u.wantInTheRecords(saved[:]...)
+}
+
+func TestAStartSavesTheScoreThatAStalledProcessWasWriting(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.plant("")
+	u.startSlowly().runUntilItShows("q quit").stallAt("scores", "jq")
+	u.play("--rules", "sum")
+	WantText(t, ReadFile(t, u.state("scores")), "original 4 4 1 0 ")
+}
+
 func TestAFailedLookAtTheNewFileIsNotBlamedOnAnotherProcess(t *testing.T) {
 	u := newUser(t)
 	file := WriteFile(t, u.home+"/f", header42+"j")
