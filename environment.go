@@ -74,7 +74,8 @@ func chooseDisplay(when string, env environment) display {
 func wantsColor(env environment) bool {
 	name := env("TERM")
 	monochrome := strings.HasSuffix(name, "-m") || strings.HasSuffix(name, "-mono")
-	return env("NO_COLOR") == "" && name != "" && !monochrome && !isSerialTerminal(name)
+	declined := env("NO_COLOR") != "" || env("COLORS") == "0"
+	return !declined && name != "" && !monochrome && !isSerialTerminal(name)
 }
 
 func countColors(env environment) int {
@@ -82,6 +83,9 @@ func countColors(env environment) int {
 	// GNU screen has only as many colours as its own terminal's name promises.
 	inGNUScreen := env("STY") != ""
 	switch {
+	// Vim's terminal says xterm, but drops the colours that Vim lacks. COLORS is Vim's count.
+	case slices.Contains([]string{"8", "16", "88"}, env("COLORS")):
+		return 8
 	case slices.Contains(modestNames, name) && !inGNUScreen,
 		containsAny(name, "256", "direct"),
 		containsAny(name, modernTerminals...),

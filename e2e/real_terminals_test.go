@@ -1,6 +1,6 @@
 //go:build linux
 
-// The game in real terminals: tmux, GNU screen and xterm.
+// The game in real terminals: tmux, GNU screen, Vim and xterm.
 
 package e2e
 
@@ -371,6 +371,29 @@ func TestTilesAreLegibleWhenCutDownTo8Colors(t *testing.T) {
 				WantEqual(t, "the panel", basicBackground(t, screen[18][53]), "blue")
 			}
 		})
+	}
+}
+
+// Vim's terminal says that it is xterm, but drops the colours that Vim lacks.
+func TestTilesAreDrawnInVimsTerminal(t *testing.T) {
+	features, err := exec.Command(Need(t, "vim"), "--version").Output()
+	if err != nil || !strings.Contains(string(features), "+terminal") {
+		t.Skip("this Vim has no terminal")
+	}
+	const vim = ` vim --clean -c "terminal ++curwin $GAME --seed 42"`
+	const oneOf8, oneOf256 = `\[4[1-7]m +2 `, `\[48;5;\d+m +2 ` // as the background of a 2
+	for settings, want := range map[string]string{
+		"TERM=xterm":                     oneOf8,
+		"TERM=xterm COLORTERM=truecolor": oneOf8,
+		"TERM=linux":                     oneOf8,
+		"TERM=xterm-256color":            oneOf256,
+	} {
+		p := openPane(t).enter("unset TMUX; " + settings + vim).see("q quit")
+		inColor := p.tmux("capture-pane", "-pe")
+		withoutDigitColors := regexp.MustCompile(`\x1b\[(1|3[\d;]+)m`).ReplaceAllString(inColor, "")
+		if !regexp.MustCompile(want).MatchString(withoutDigitColors) {
+			t.Errorf("%s: no %s in %q", settings, want, inColor)
+		}
 	}
 }
 
