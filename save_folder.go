@@ -246,6 +246,8 @@ func temporaryName(name string) string {
 // clearTemporary removes what a kill may have left of a file's new contents.
 func (f *folder) clearTemporary(name string) { _ = unix.Unlinkat(f.fd, temporaryName(name), 0) }
 
+var errWriteTaken = errors.New("another process took over the write")
+
 // replace gives a file new contents, whole or not at all. It gets the owner and
 // the mode of a model, which may be the file itself.
 func (f *folder) replace(name string, data []byte, modelName string) error {
@@ -267,11 +269,11 @@ func (f *folder) replace(name string, data []byte, modelName string) error {
 	// and made a file of its own there. That one is neither renamed nor removed.
 	var ours unix.Stat_t
 	named, statErr := f.stat(temporary)
-	err = cmp.Or(err, statErr, unix.Fstat(fd, &ours))
-	if err == unix.ENOENT || err == nil && named.Ino != ours.Ino {
-		return f.blame(name, errors.New("another process took over the write"))
+	statErr = cmp.Or(statErr, unix.Fstat(fd, &ours))
+	if statErr == unix.ENOENT || statErr == nil && named.Ino != ours.Ino {
+		return f.blame(name, errWriteTaken)
 	}
-	if err == nil {
+	if err = cmp.Or(err, statErr); err == nil {
 		err = unix.Renameat(f.fd, temporary, f.fd, name)
 	}
 	if err != nil {

@@ -32,9 +32,12 @@ func (u *user) needTracing() string {
 	return strace
 }
 
-func (u *user) startSlowly(args ...string) *slowGame {
+func (u *user) startSlowly(args ...string) *slowGame { return u.startUnder("signal=STOP", args...) }
+
+// startUnder takes what strace is to inject into each fsync.
+func (u *user) startUnder(fault string, args ...string) *slowGame {
 	log := WriteFile(u.t, u.t.TempDir()+"/calls", "")
-	cmd := u.command(u.needTracing(), "-fyo", log, "-e", "fsync", "-e", "inject=fsync:signal=STOP")
+	cmd := u.command(u.needTracing(), "-fyo", log, "-e", "fsync", "-e", "inject=fsync:"+fault)
 	cmd.Args = append(append(cmd.Args, Binary()), args...)
 	g := &slowGame{pty: onPTY(u.t, cmd), log: log}
 	u.t.Cleanup(func() {
@@ -118,6 +121,16 @@ func TestATakeoverWhileTheNewGameIsBeingWritten(t *testing.T) {
 			WantFile(t, file, header42+"jk")
 		})
 	}
+}
+
+func TestAFailedWriteLeavesAnothersNewFileAlone(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	first := u.startUnder("signal=STOP:error=EIO", "--save", "f").stallAt("f", "")
+	second := u.startSlowly("--save", "f").stallAt("f", "")
+	first.finish("", 1)
+	second.runUntilItShows("q quit").finish("q", 0)
+	WantText(t, ReadFile(t, u.home+"/f"), "2048 game 1")
 }
 
 func TestAMoveIsNotDrawnIfItsGameWasTakenOverMeanwhile(t *testing.T) {
