@@ -308,7 +308,7 @@ func holdsRecord(st *store) bool {
 func placingOf(st *store) placing {
 	games := st.ranking()
 	i := games.find(st.game.seed)
-	if st.scoring != entersScores || i < 0 || !st.scoresWritten() {
+	if st.scoring != entersScores || i < 0 || len(st.records.scoresDue) > 0 {
 		return placing{}
 	}
 	return placing{place: i + 1, score: games[i].score}

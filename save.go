@@ -213,9 +213,6 @@ func (s *store) worthKeeping() bool {
 // ranking is the scores of the game's rule set, as they were last read.
 func (s *store) ranking() ranking { return *s.records.scores.of(s.game.rules) }
 
-// scoresWritten reports whether the file has all that has been entered.
-func (s *store) scoresWritten() bool { return len(s.records.scoresDue) == 0 }
-
 // enterScore enters the game in the records as it counts now. save writes them.
 func (s *store) enterScore() {
 	if s.scoring == entersScores {
