@@ -137,6 +137,9 @@ func (s *store) save() (ours bool) {
 	if s.file == nil {
 		return true
 	}
+	if errors.Is(s.saveErr, errWriteTaken) {
+		return false // the only sign of a takeover while the game has no file yet
+	}
 	dir := s.file.dir
 	dir.lock()
 	defer dir.unlock()

@@ -123,6 +123,19 @@ func TestATakeoverWhileTheNewGameIsBeingWritten(t *testing.T) {
 	}
 }
 
+// There is no file yet whose time could tell the first process.
+func TestATakeoverOfAGameThatHasNoFileYet(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	first := u.startSlowly().stallAt("original.game", "")
+	second := u.startSlowly().stallAt("original.game", "")
+	first.runUntilItShows("q quit")
+	WantText(t, first.finish("ijklq", 1), "taken over")
+	second.runUntilItShows("q quit")
+	WantEqual(t, "a warning", strings.Contains(second.finish("jlq", 0), "2048:"), false)
+	WantEqual(t, "the file has moves", u.saved("original.game").keys != "", true)
+}
+
 func TestAFailedWriteLeavesAnothersNewFileAlone(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
