@@ -37,7 +37,7 @@ func playGame(st *store, effort int, p presentation) error {
 		fullScreen: p.fullScreen,
 		onTerminal: onTerminal(),
 	}
-	s.notice.post(st.records.troubles)
+	s.notice.post(&st.records)
 	playErr := withTerminal(p.terminalUse, func(t *terminal) {
 		s.adviser = adviser{effort: effort, blocking: !t.interactive, wake: t.wake}
 		runLoop(t, s, p)
@@ -71,7 +71,7 @@ func (s *session) save() error {
 	if !s.store.save() {
 		return s.takenOver()
 	}
-	s.notice.post(s.store.records.troubles)
+	s.notice.post(&s.store.records)
 	return nil
 }
 
@@ -324,10 +324,11 @@ type notice struct {
 // noticeLife is how many keys a notice stays on the screen for.
 const noticeLife = 20
 
-// post takes what a save had to say. A trouble that lasts comes up at each save,
+// post takes the troubles out of the records. One that lasts comes up at each save,
 // but is told only once.
-func (n *notice) post(messages []string) {
-	text := strings.Join(messages, "\n")
+func (n *notice) post(r *records) {
+	text := strings.Join(r.troubles, "\n")
+	r.troubles = nil
 	if text != "" && text != n.latest {
 		n.text = text
 		n.keysLeft = noticeLife

@@ -179,15 +179,15 @@ func TestTheWinFollowsUndoAndResume(t *testing.T) {
 func TestATroubleThatLastsIsToldOnceAndAgainIfItComesBack(t *testing.T) {
 	var n notice
 	full := []string{"full"}
-	n.post(full)
+	n.post(&records{troubles: full})
 	for range noticeLife {
 		WantEqual(t, "the notice", n.text, "full")
 		n.countKey()
-		n.post(full)
+		n.post(&records{troubles: full})
 	}
 	WantEqual(t, "the notice after its time", n.text, "")
-	n.post(nil)
-	n.post(full)
+	n.post(&records{})
+	n.post(&records{troubles: full})
 	WantEqual(t, "the notice when the trouble is back", n.text, "full")
 }
 

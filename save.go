@@ -133,7 +133,6 @@ func (s *store) path() string { return s.file.dir.prefix + s.file.name }
 // save brings the disk up to date. If another process has taken the game over,
 // it writes no more and returns false.
 func (s *store) save() (ours bool) {
-	s.records.troubles = nil
 	if s.file == nil {
 		return true
 	}

@@ -171,8 +171,8 @@ type records struct {
 	bestFile  unix.Stat_t
 	bestScore int
 
-	// What the player has to hear of any of the state folder's files. Each save of
-	// the store starts the list afresh.
+	// What the player has yet to hear of any of the state folder's files, on the screen
+	// or else on leaving.
 	troubles []string
 	words    *language
 }
@@ -219,8 +219,8 @@ func (r *records) write(dir *folder, of rules) {
 
 // writeScores reads the scores first, as others may have added to them.
 func (r *records) writeScores(dir *folder) error {
-	// Clearing the temporary file makes a stalled process's write fail. That may have
-	// been its last try, so its entries become due here.
+	// A temporary file is a killed or a stalled process's, whose write fails once the file
+	// is cleared. That may have been its last try, so its entries become due here.
 	unfinished, _ := loadScores(dir, temporaryName(scoresName))
 	r.scoresDue = append(slices.Concat(unfinished[:]...), r.scoresDue...)
 	dir.clearTemporary(scoresName)

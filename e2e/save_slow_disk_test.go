@@ -136,6 +136,17 @@ func TestATakeoverOfAGameThatHasNoFileYet(t *testing.T) {
 	WantEqual(t, "the file has moves", u.saved("original.game").keys != "", true)
 }
 
+func TestATakeoverDoesNotHideADamagedFile(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.plantSetup(nearlyOver)
+	first := u.startSlowly().runUntilItShows("q quit")
+	WriteFile(t, u.state("scores"), "nonsense")
+	first.stallAt("scores", "l")
+	u.play()
+	WantText(t, first.finish("x", 1), "moved to scores.bad")
+}
+
 func TestAFailedWriteLeavesAnothersNewFileAlone(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
