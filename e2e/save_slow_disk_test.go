@@ -178,9 +178,9 @@ func TestAProcessThatWakesLateLeavesTheOldGameAlone(t *testing.T) {
 	WantFile(t, u.state("original.game.old"), header42+"jkl")
 }
 
-// playTwoRuleSets starts two slow games, and makes moves in each that are not yet in the
-// scores. It also returns what their files hold.
-func (u *user) playTwoRuleSets() (slow [2]*slowGame, saved [2]savedGame) {
+// stallTwoRuleSets plays two slow games, and leaves both writing their scores after n.
+// It also returns what their files held before that.
+func (u *user) stallTwoRuleSets() (slow [2]*slowGame, saved [2]savedGame) {
 	for i, rules := range []string{"original", "standard"} {
 		s := setup{rules: rules, seed: 42}
 		u.plantSetup(s)
@@ -188,6 +188,9 @@ func (u *user) playTwoRuleSets() (slow [2]*slowGame, saved [2]savedGame) {
 		slow[i] = u.startSlowly("--rules", rules).runUntilItShows("q quit")
 		slow[i].send(want.keys).seeBoard(want)
 		saved[i] = u.saved(rules + ".game")
+	}
+	for _, g := range slow {
+		g.stallAt("scores", "ny")
 	}
 	return slow, saved
 }
@@ -203,10 +206,7 @@ func (u *user) wantInTheRecords(games ...savedGame) {
 func TestTwoScoresAreWrittenAtOnce(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	slow, saved := u.playTwoRuleSets()
-	for _, g := range slow {
-		g.stallAt("scores", "ny")
-	}
+	slow, saved := u.stallTwoRuleSets()
 	for _, g := range slow {
 		g.runUntilItShows("Score 0 ")
 	}
@@ -220,10 +220,7 @@ func TestTwoScoresAreWrittenAtOnce(t *testing.T) {
 func TestAScoreIsKeptThoughEachWriteOfItIsTakenOver(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	slow, saved := u.playTwoRuleSets()
-	for _, g := range slow {
-		g.stallAt("scores", "ny")
-	}
+	slow, saved := u.stallTwoRuleSets()
 	for _, g := range slow {
 		g.runUntilItShows("Score 0 ").stallAt("scores", "q")
 	}
