@@ -44,6 +44,16 @@ func TestTakeover(t *testing.T) {
 	}
 }
 
+func TestAMoveAfterATakeoverEntersNoScore(t *testing.T) {
+	u := newUser(t)
+	u.plantSetup(nearlyOver)
+	old := u.play()
+	u.play()
+	WantText(t, old.send("l").wantExit(1).output(), "taken over")
+	WantEqual(t, "files", u.stateFiles(), "original.game")
+	WantFile(t, u.state("original.game"), nearlyOver.header())
+}
+
 // stall does what a process does that stops in the middle of saving a move.
 func stall(t *testing.T, path string) (file *os.File) {
 	dir, err := os.Open(filepath.Dir(path))
