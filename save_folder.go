@@ -244,7 +244,9 @@ func temporaryName(name string) string {
 }
 
 // clearTemporary removes what a kill may have left of a file's new contents.
-func (f *folder) clearTemporary(name string) { _ = unix.Unlinkat(f.fd, temporaryName(name), 0) }
+func (f *folder) clearTemporary(name string) (removed bool) {
+	return unix.Unlinkat(f.fd, temporaryName(name), 0) == nil
+}
 
 var errWriteTaken = errors.New("another process took over the write")
 

@@ -219,11 +219,12 @@ func (r *records) write(dir *folder, of rules) {
 
 // writeScores reads the scores first, as others may have added to them.
 func (r *records) writeScores(dir *folder) error {
-	// A temporary file is a killed or a stalled process's, whose write fails once the file
-	// is cleared. That may have been its last try, so its entries become due here.
+	// Clearing a temporary file may spoil a stalled process's last try at a write, so its
+	// entries become due here. Those of a file that stays would pile up with every key.
 	unfinished, _ := loadScores(dir, temporaryName(scoresName))
-	r.scoresDue = append(slices.Concat(unfinished[:]...), r.scoresDue...)
-	dir.clearTemporary(scoresName)
+	if dir.clearTemporary(scoresName) {
+		r.scoresDue = append(slices.Concat(unfinished[:]...), r.scoresDue...)
+	}
 
 	table, err := loadScores(dir, scoresName)
 	lacking := r.setScores(table)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -221,6 +222,46 @@ func TestTwentyGamesFinishAtOnce(t *testing.T) {
 		r := g.result()
 		WantText(t, withoutDates, fmt.Sprint(g.rules.name+" ", r.score, r.largest, r.moves, 0, n, " "))
 	}
+}
+
+// makeReadOnly leaves a folder's files readable, but lets none be made or removed.
+func makeReadOnly(t *testing.T, folder string) (undo func()) {
+	const root, nobody = 0, 65534
+	me := unix.Geteuid()
+	undo = func() {
+		Check(t, syscall.Seteuid(me))
+		Check(t, os.Chmod(folder, 0o700))
+	}
+	t.Cleanup(undo)
+	Check(t, os.Chmod(folder, 0o555))
+	if me == root { // whom no mode stops
+		if err := syscall.Seteuid(nobody); err != nil {
+			t.Skip("cannot give up root:", err)
+		}
+	}
+	return undo
+}
+
+func TestScoresDueDoNotGrowWhileATemporaryFileCannotBeRemoved(t *testing.T) {
+	folder := t.TempDir() + "/"
+	leftover := WriteFile(t, folder+temporaryName(scoresName), ReadFile(t, "testdata/v1.scores"))
+	Check(t, os.Chmod(leftover, 0o444))
+	dir, _, err := openParent(folder)
+	Check(t, err)
+	defer dir.close()
+	var r records
+	due := newEntry(finishedGame(1), time.Now())
+	r.enter(due, nil)
+
+	makeWritable := makeReadOnly(t, folder)
+	for range 100 {
+		WantEqual(t, "the write fails", r.writeScores(dir) != nil, true)
+	}
+	WantEqual(t, "entries due", len(r.scoresDue), 1)
+
+	makeWritable()
+	Check(t, r.writeScores(dir))
+	WantText(t, ReadFile(t, folder+scoresName), strings.Join(due.fields(), " "))
 }
 
 func TestAProcessThatWakesFromAStallSeesTheTakeover(t *testing.T) {
