@@ -66,6 +66,9 @@ func (s *store) openScored() error {
 	}
 	dir.lock()
 	defer dir.unlock()
+	if !dir.jammed { // so this is what a kill left, which may be stale or cut short
+		dir.clearTemporary(scoresName)
+	}
 	dir.clearTemporary(s.game.rules.name + bestSuffix)
 	saveErr := s.resume(dir)
 	if s.file != nil {

@@ -181,6 +181,16 @@ func (u *user) wantRecordsWhole() {
 	WantEqual(u.t, "files after the next start", files, "original.best original.game scores")
 }
 
+func TestAStartIgnoresScoresThatAKillCutShort(t *testing.T) {
+	u := newUser(t)
+	const scores = "2048 scores 1\noriginal 20 8 9 0 2026-01-01 1234\n"
+	WriteFile(t, u.state("scores"), scores)
+	WriteFile(t, u.state(".scores.2048-new"), strings.TrimSuffix(scores, "34\n"))
+	u.play().send("q").wantExit(0)
+	WantFile(t, u.state("scores"), scores)
+	WantEqual(t, "files", u.stateFiles(), "original.game scores")
+}
+
 // Without the sync, a power cut could leave the new name on an empty file.
 func TestAFileIsSyncedBeforeItGetsItsName(t *testing.T) {
 	u := newUser(t)

@@ -238,6 +238,20 @@ func TestAStartSavesTheScoreThatAStalledProcessWasWriting(t *testing.T) {
 	WantText(t, ReadFile(t, u.state("scores")), "original 4 4 1 0 ")
 }
 
+func TestScoresThatWereRemovedAfterAKillStayRemoved(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.plant("")
+	scores := WriteFile(t, u.state("scores"), "2048 scores 1\noriginal 20 8 9 0 2026-01-01 1\n")
+	killed := u.startSlowly().runUntilItShows("q quit").stallAt("scores", "jq")
+	killed.signal(unix.SIGKILL)
+	killed.wait()
+	Check(t, os.Remove(scores))
+	u.play()
+	WantText(t, ReadFile(t, scores), "original 4 4 1 0 ")
+	WantEqual(t, "--scores", u.scores(), "original 4 4 1 0 42 under way")
+}
+
 func TestAFailedLookAtTheNewFileIsNotBlamedOnAnotherProcess(t *testing.T) {
 	u := newUser(t)
 	file := WriteFile(t, u.home+"/f", header42+"j")
