@@ -267,12 +267,12 @@ func (f *folder) replace(name string, data []byte, modelName string) error {
 	if err == nil {
 		err = unix.Fsync(fd)
 	}
-	// A process that has waited for the lock in vain may have cleared the name meanwhile,
-	// and made a file of its own there. That one is neither renamed nor removed.
+	// A process that has waited for the lock in vain may have put its own file under the name.
+	// That one is left alone. A name that is only gone is no sign of another process.
 	var ours unix.Stat_t
 	named, statErr := f.stat(temporary)
 	statErr = cmp.Or(statErr, unix.Fstat(fd, &ours))
-	if statErr == unix.ENOENT || statErr == nil && named.Ino != ours.Ino {
+	if statErr == nil && named.Ino != ours.Ino {
 		return f.blame(name, errWriteTaken)
 	}
 	if err = cmp.Or(err, statErr); err == nil {

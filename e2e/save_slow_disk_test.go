@@ -1,6 +1,7 @@
 //go:build linux
 
-// Processes that meet on a disk so slow that one gives up waiting for the other.
+// What can happen in the middle of a write, on a disk so slow that one process gives up
+// waiting for another.
 
 package e2e
 
@@ -250,6 +251,30 @@ func TestScoresThatWereRemovedAfterAKillStayRemoved(t *testing.T) {
 	u.play()
 	WantText(t, ReadFile(t, scores), "original 4 4 1 0 ")
 	WantEqual(t, "--scores", u.scores(), "original 4 4 1 0 42 under way")
+}
+
+// A sync tool may remove it, or anything else that tidies the folder.
+func TestAWriteIsTriedAgainIfItsTemporaryFileIsRemoved(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"scores", "original.best", "original.game.old", "original.game"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			u.plant("")
+			g := u.startSlowly().runUntilItShows("q quit")
+			g.send("j").see("Score 4 ")
+			g.stallAt(name, "ny")
+			Check(t, os.Remove(u.state("."+name+".2048-new")))
+			g.runUntilItShows("Score 0 ").see(" saved")
+			g.send("t")
+			g.runUntilItShows("goes back")
+
+			WantEqual(t, "the game is a new one", u.saved("original.game").setup != seed42, true)
+			WantFile(t, u.state("original.game.old"), header42+"j")
+			u.wantInTheRecords(u.saved("original.game.old"))
+			WantEqual(t, "a warning", strings.Contains(g.finish("q", 0), "2048:"), false)
+		})
+	}
 }
 
 func TestAFailedLookAtTheNewFileIsNotBlamedOnAnotherProcess(t *testing.T) {
