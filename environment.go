@@ -82,9 +82,12 @@ func countColors(env environment) int {
 	name := env("TERM")
 	// GNU screen has only as many colours as its own terminal's name promises.
 	inGNUScreen := env("STY") != ""
+	// Vim's terminal says xterm, but drops the colours that Vim lacks. COLORS is Vim's count,
+	// 16777216 in gvim, unless a shell's profile has unset it or put a path there.
+	vimSaysXterm := env("VIM_TERMINAL") != "" && name == "xterm"
 	switch {
-	// Vim's terminal says xterm, but drops the colours that Vim lacks. COLORS is Vim's count.
-	case slices.Contains([]string{"8", "16", "88"}, env("COLORS")):
+	case slices.Contains([]string{"8", "16", "88"}, env("COLORS")),
+		vimSaysXterm && !slices.Contains([]string{"256", "16777216"}, env("COLORS")):
 		return 8
 	case slices.Contains(modestNames, name) && !inGNUScreen,
 		containsAny(name, "256", "direct"),

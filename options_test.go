@@ -110,6 +110,25 @@ func TestDisplayFromTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestColorsInVimsTerminal(t *testing.T) {
+	for settings, want := range map[string]int{
+		"TERM=xterm":                                 8,
+		"TERM=xterm COLORTERM=truecolor":             8,
+		"TERM=xterm COLORS=/etc/DIR_COLORS":          8,
+		"TERM=xterm COLORS=/etc/DIR_COLORS.256color": 8,
+		"TERM=xterm COLORS=0":                        0,
+		"TERM=xterm COLORS=256":                      256,
+		"TERM=xterm COLORS=16777216":                 256,
+		"TERM=xterm-256color":                        256,
+		"TERM=xterm-256color COLORS=/etc/DIR_COLORS": 256,
+		"TERM=xterm-256color COLORS=16":              8,
+		"TERM=xterm-kitty":                           256,
+	} {
+		got := chooseDisplay("auto", environmentOf("VIM_TERMINAL=900 "+settings))
+		WantEqual(t, settings, got.colors, want)
+	}
+}
+
 func TestLanguageFromTheLocale(t *testing.T) {
 	for settings, want := range map[string]string{
 		"":                                       "en",

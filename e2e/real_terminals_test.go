@@ -380,19 +380,22 @@ func TestTilesAreDrawnInVimsTerminal(t *testing.T) {
 	if err != nil || !strings.Contains(string(features), "+terminal") {
 		t.Skip("this Vim has no terminal")
 	}
-	const vim = ` vim --clean -c "terminal ++curwin $GAME --seed 42"`
 	const oneOf8, oneOf256 = `\[4[1-7]m +2 `, `\[48;5;\d+m +2 ` // as the background of a 2
+	digitColors := regexp.MustCompile(`\x1b\[(1|3[\d;]+)m`)
 	for settings, want := range map[string]string{
 		"TERM=xterm":                     oneOf8,
 		"TERM=xterm COLORTERM=truecolor": oneOf8,
 		"TERM=linux":                     oneOf8,
 		"TERM=xterm-256color":            oneOf256,
 	} {
-		p := openPane(t).enter("unset TMUX; " + settings + vim).see("q quit")
-		inColor := p.tmux("capture-pane", "-pe")
-		withoutDigitColors := regexp.MustCompile(`\x1b\[(1|3[\d;]+)m`).ReplaceAllString(inColor, "")
-		if !regexp.MustCompile(want).MatchString(withoutDigitColors) {
-			t.Errorf("%s: no %s in %q", settings, want, inColor)
+		// The last two do what the profiles of some shells do.
+		for _, env := range []string{"", "env -u COLORS", "env COLORS=/etc/DIR_COLORS"} {
+			vim := ` vim --clean -c "terminal ++curwin ` + env + ` $GAME --seed 42"`
+			p := openPane(t).enter("unset TMUX; " + settings + vim).see("q quit")
+			inColor := p.tmux("capture-pane", "-pe")
+			if !regexp.MustCompile(want).MatchString(digitColors.ReplaceAllString(inColor, "")) {
+				t.Errorf("%s %s: no %s in %q", settings, env, want, inColor)
+			}
 		}
 	}
 }
