@@ -267,12 +267,13 @@ func (f *folder) replace(name string, data []byte, modelName string) error {
 	if err == nil {
 		err = unix.Fsync(fd)
 	}
-	// A process that has waited for the lock in vain may have put its own file under the name.
-	// That one is left alone. A name that is only gone is no sign of another process.
+	// A process that gave up on the lock may have its own temporary file by now. That one stays.
 	var ours unix.Stat_t
 	named, statErr := f.stat(temporary)
 	statErr = cmp.Or(statErr, unix.Fstat(fd, &ours))
-	if statErr == nil && named.Ino != ours.Ino {
+	if statErr == unix.ENOENT { // no proof of a takeover, as a sync tool may have removed it
+		return f.blame(name, errors.New("its temporary file was removed"))
+	} else if statErr == nil && named.Ino != ours.Ino {
 		return f.blame(name, errWriteTaken)
 	}
 	if err = cmp.Or(err, statErr); err == nil {

@@ -265,7 +265,7 @@ func TestAWriteIsTriedAgainIfItsTemporaryFileIsRemoved(t *testing.T) {
 			g.send("j").see("Score 4 ")
 			g.stallAt(name, "ny")
 			Check(t, os.Remove(u.state("."+name+".2048-new")))
-			g.runUntilItShows("Score 0 ").see(" saved")
+			g.runUntilItShows("Score 0 ").see(" saved").see("was removed")
 			g.send("t")
 			g.runUntilItShows("goes back")
 
