@@ -90,11 +90,7 @@ func loadReplay(path string) (start setup, keys []key, err error) {
 	if g == nil {
 		return start, nil, errors.New(path + ":1: the file is empty, so there is no game to replay")
 	}
-	for _, letter := range g.keys {
-		if letter != autoplayMark {
-			keys = append(keys, key(letter))
-		}
-	}
+	keys = []key(strings.ReplaceAll(string(g.keys), string(autoplayMark), ""))
 	return g.setup, keys, nil
 }
 
