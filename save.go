@@ -66,7 +66,7 @@ func (s *store) openScored() error {
 	}
 	dir.lock()
 	defer dir.unlock()
-	if !dir.jammed { // so this is what a kill left, which may be stale or cut short
+	if !dir.jammed { // so this is most likely a kill's, and may be stale or cut short
 		dir.clearTemporary(scoresName)
 	}
 	dir.clearTemporary(s.game.rules.name + bestSuffix)

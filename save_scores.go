@@ -206,6 +206,10 @@ func (r *records) anyDue() bool { return len(r.scoresDue) > 0 || r.bestDueScore 
 // write brings the files up to date with what is due. dir is the state folder, locked.
 func (r *records) write(dir *folder, of rules) {
 	scoresErr := r.writeScores(dir)
+	// Without the lock, a start may have cleared this write unread, and no key may follow.
+	if scoresErr != nil && dir.jammed {
+		scoresErr = r.writeScores(dir)
+	}
 	var bestErr error
 	if r.bestDueScore > 0 {
 		bestErr = r.offerBest(dir, of)

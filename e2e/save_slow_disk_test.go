@@ -61,6 +61,13 @@ func (g *slowGame) heldCall() string {
 	return ""
 }
 
+// release ends the fsync that the game is stopped in.
+func (g *slowGame) release() *slowGame {
+	g.released++
+	g.signal(unix.SIGCONT)
+	return g
+}
+
 // runUntil ends one fsync after another, until something holds.
 func (g *slowGame) runUntil(holds func(heldCall string) bool) *slowGame {
 	g.t.Helper()
@@ -70,8 +77,7 @@ func (g *slowGame) runUntil(holds func(heldCall string) bool) *slowGame {
 			return true
 		}
 		if call != "" {
-			g.released++
-			g.signal(unix.SIGCONT)
+			g.release()
 		}
 		return false
 	}
@@ -222,9 +228,8 @@ func TestAScoreIsKeptThoughEachWriteOfItIsTakenOver(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	slow, saved := u.stallTwoRuleSets()
-	for _, g := range slow {
-		g.runUntilItShows("Score 0 ").stallAt("scores", "q")
-	}
+	slow[0].runUntilItShows("Score 0 ").stallAt("scores", "q")
+	slow[1].release().stallAt("scores", "q") // its second try
 	WantText(t, slow[0].finish("", 0), "scores: another process took over the write")
 	slow[1].finish("", 0)
 	u.wantInTheRecords(saved[:]...)
@@ -237,6 +242,34 @@ func TestAStartSavesTheScoreThatAStalledProcessWasWriting(t *testing.T) {
 	u.startSlowly().runUntilItShows("q quit").stallAt("scores", "jq")
 	u.play("--rules", "sum")
 	WantText(t, ReadFile(t, u.state("scores")), "original 4 4 1 0 ")
+}
+
+// A start that gets the lock takes the temporary file for a killed process's.
+func TestAScoreIsKeptThoughAStartClearsItsLastWrite(t *testing.T) {
+	t.Parallel()
+	for name, restart := range map[string]func(*user) *slowGame{
+		"the file is gone": func(u *user) *slowGame {
+			return u.startSlowly().runUntilItShows("q quit")
+		},
+		"another is in its place": func(u *user) *slowGame {
+			return u.startSlowly().runUntilItShows("q quit").stallAt("scores", movesOf42(20)+"q")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			u.plant("")
+			u.plantSetup(setup{rules: "standard", seed: 42})
+			lockless := u.startSlowly("--rules", "standard").runUntilItShows("q quit")
+			first := u.startSlowly().runUntilItShows("q quit").stallAt("original.best", "jq")
+			lockless.stallAt("scores", movesOf42(20)+"q")
+			first.finish("", 0)
+			restarted := restart(u)
+			WantEqual(t, "a warning", strings.Contains(lockless.finish("", 0), "2048:"), false)
+			restarted.finish("q", 0)
+			u.wantInTheRecords(u.saved("original.game"), u.saved("standard.game"))
+		})
+	}
 }
 
 func TestScoresThatWereRemovedAfterAKillStayRemoved(t *testing.T) {
