@@ -224,7 +224,7 @@ func (r *records) write(dir *folder, of rules) {
 // writeScores reads the scores first, as others may have added to them.
 func (r *records) writeScores(dir *folder) error {
 	// Clearing a temporary file may spoil a stalled process's last try at a write, so its
-	// entries become due here. Those of a file that stays would pile up with every key.
+	// entries become due here. If the file stays, they do not, or each key would add them again.
 	unfinished, _ := loadScores(dir, temporaryName(scoresName))
 	if dir.clearTemporary(scoresName) {
 		r.scoresDue = append(slices.Concat(unfinished[:]...), r.scoresDue...)
