@@ -106,6 +106,11 @@ func (g *slowGame) finish(keys string, status int) string {
 	return farewell
 }
 
+func (g *slowGame) finishWithoutWarning(keys string) {
+	g.t.Helper()
+	WantEqual(g.t, "a warning", strings.Contains(g.finish(keys, 0), "2048:"), false)
+}
+
 func TestATakeoverWhileTheNewGameIsBeingWritten(t *testing.T) {
 	t.Parallel()
 	for name, args := range map[string][]string{"original.game": nil, "f": {"--save", "f"}} {
@@ -124,7 +129,7 @@ func TestATakeoverWhileTheNewGameIsBeingWritten(t *testing.T) {
 			first.runUntilItShows("Score 0 ")
 			second.runUntilItShows("Score 4 ")
 			WantText(t, first.finish("ijklq", 1), "taken over")
-			WantEqual(t, "a warning", strings.Contains(second.finish("kq", 0), "2048:"), false)
+			second.finishWithoutWarning("kq")
 			WantFile(t, file, header42+"jk")
 		})
 	}
@@ -139,7 +144,7 @@ func TestATakeoverOfAGameThatHasNoFileYet(t *testing.T) {
 	first.runUntilItShows("q quit")
 	WantText(t, first.finish("ijklq", 1), "taken over")
 	second.runUntilItShows("q quit")
-	WantEqual(t, "a warning", strings.Contains(second.finish("jlq", 0), "2048:"), false)
+	second.finishWithoutWarning("jlq")
 	WantEqual(t, "the file has moves", u.saved("original.game").keys != "", true)
 }
 
@@ -218,7 +223,7 @@ func TestTwoScoresAreWrittenAtOnce(t *testing.T) {
 		g.runUntilItShows("Score 0 ")
 	}
 	for _, g := range slow {
-		WantEqual(t, "a warning", strings.Contains(g.finish("q", 0), "2048:"), false)
+		g.finishWithoutWarning("q")
 	}
 	u.wantInTheRecords(saved[:]...)
 }
@@ -265,7 +270,7 @@ func TestAScoreIsKeptThoughAStartClearsItsLastWrite(t *testing.T) {
 			lockless.stallAt("scores", movesOf42(20)+"q")
 			first.finish("", 0)
 			restarted := restart(u)
-			WantEqual(t, "a warning", strings.Contains(lockless.finish("", 0), "2048:"), false)
+			lockless.finishWithoutWarning("")
 			restarted.finish("q", 0)
 			u.wantInTheRecords(u.saved("original.game"), u.saved("standard.game"))
 		})
@@ -305,7 +310,7 @@ func TestAWriteIsTriedAgainIfItsTemporaryFileIsRemoved(t *testing.T) {
 			WantEqual(t, "the game is a new one", u.saved("original.game").setup != seed42, true)
 			WantFile(t, u.state("original.game.old"), header42+"j")
 			u.wantInTheRecords(u.saved("original.game.old"))
-			WantEqual(t, "a warning", strings.Contains(g.finish("q", 0), "2048:"), false)
+			g.finishWithoutWarning("q")
 		})
 	}
 }
