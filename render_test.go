@@ -100,7 +100,8 @@ func eventfulViews(seed int64, n int) []view {
 // fullSheet has the longest rows that a game makes, and the present game last.
 func fullSheet() *scoreSheet {
 	sheet := &scoreSheet{present: keptScores}
-	e := entry{original, result{3900000, 131072, 130000, 10000}, "2026-12-25", 4294967295}
+	longest := result{3900000, 131072, 130000, 10000}
+	e := entry{rules: original, result: longest, date: "2026-12-25", seed: 4294967295}
 	for place := 1; place <= keptScores; place++ {
 		sheet.rows = append(sheet.rows, sheetRow(decimal(place), e.fields()))
 	}

@@ -20,13 +20,21 @@ const keptScores = 10 // for each rule set
 type entry struct {
 	rules rules
 	result
-	date string
-	seed uint32
+	date       string
+	seed       uint32
+	autoplayed bool // which the scores file does not record
 }
 
 func newEntry(g *game, when time.Time) entry {
 	date := when.Format(time.DateOnly)
-	return entry{rules: g.rules, result: g.result(), date: date, seed: g.seed}
+	return entry{g.rules, g.result(), date, g.seed, g.autoplayed}
+}
+
+// beats reports whether e's game should replace the best one. A game's last moves may score
+// nothing, so it also beats its earlier self, unless that would bring in autoplay's moves.
+func (e entry) beats(best entry) bool {
+	playedOn := e.seed == best.seed && e.moves > best.moves && !e.autoplayed
+	return e.score > best.score || e.score == best.score && playedOn
 }
 
 // fields are in the order of the file, and of the columns that the player sees.
@@ -164,12 +172,12 @@ type records struct {
 	scoresDue []entry
 
 	// A game that may beat the one in the best file. Its score is zero if there is none.
-	bestDueText  []byte
-	bestDueScore int
+	bestDue     entry
+	bestDueText []byte
 
 	// The best file as last seen, which saves replaying it at each entry.
-	bestFile  unix.Stat_t
-	bestScore int
+	bestFile unix.Stat_t
+	best     entry
 
 	// What the player has yet to hear of any of the state folder's files, on the screen
 	// or else on leaving.
@@ -184,8 +192,8 @@ func (r *records) enter(e entry, text []byte) {
 	}
 	r.scores.add(e)
 	r.scoresDue = append(r.scoresDue, e)
-	if e.score > r.bestDueScore {
-		r.bestDueText, r.bestDueScore = text, e.score
+	if e.beats(r.bestDue) {
+		r.bestDue, r.bestDueText = e, text
 	}
 }
 
@@ -201,7 +209,7 @@ func (r *records) setScores(table scoreTable) (lacking bool) {
 	return lacking
 }
 
-func (r *records) anyDue() bool { return len(r.scoresDue) > 0 || r.bestDueScore > 0 }
+func (r *records) anyDue() bool { return len(r.scoresDue) > 0 || r.bestDue.counts() }
 
 // write brings the files up to date with what is due. dir is the state folder, locked.
 func (r *records) write(dir *folder, of rules) {
@@ -211,7 +219,7 @@ func (r *records) write(dir *folder, of rules) {
 		scoresErr = r.writeScores(dir)
 	}
 	var bestErr error
-	if r.bestDueScore > 0 {
+	if r.bestDue.counts() {
 		bestErr = r.offerBest(dir, of)
 	}
 	if scoresErr != nil { // a full disk fails both, and one message will do
@@ -251,19 +259,19 @@ func (r *records) offerBest(dir *folder, of rules) error {
 		if err := r.setAsideIfDamaged(dir, name, err); err != nil {
 			return err
 		}
-		r.bestScore = 0
+		r.best = entry{}
 		if kept != nil {
-			r.bestScore = kept.result().score
+			r.best = newEntry(kept, time.Time{})
 		}
 	}
-	if r.bestDueScore > r.bestScore {
+	if r.bestDue.beats(r.best) {
 		if err := dir.replace(name, r.bestDueText, name); err != nil {
 			return err
 		}
-		r.bestScore = r.bestDueScore
+		r.best = r.bestDue
 	}
 	r.bestFile, _ = dir.stat(name) // if this fails, the file is read again next time
-	r.bestDueText, r.bestDueScore = nil, 0
+	r.bestDue, r.bestDueText = entry{}, nil
 	return nil
 }
 

@@ -167,6 +167,24 @@ func TestScoresKeepTheTenBestOfEachRuleSet(t *testing.T) {
 	}
 }
 
+func TestWhatBeatsTheBestGame(t *testing.T) {
+	best := entry{seed: 7, result: result{score: 100, moves: 50}}
+	for _, c := range []struct {
+		name string
+		entry
+		beats bool
+	}{
+		{"more points", entry{seed: 8, result: result{score: 104, moves: 40}}, true},
+		{"more moves", entry{seed: 7, result: result{score: 100, moves: 51}}, true},
+		{"another game's tie", entry{seed: 8, result: result{score: 100, moves: 51}}, false},
+		{"more moves, fewer points", entry{seed: 7, result: result{score: 96, moves: 51}}, false},
+		{"fewer moves", entry{seed: 7, result: result{score: 100, moves: 49}}, false},
+		{"more undos", entry{seed: 7, result: result{score: 100, moves: 50, undos: 1}}, false},
+	} {
+		WantEqual(t, c.name, c.entry.beats(best), c.beats)
+	}
+}
+
 func TestAnEntrysDateIsByThePlayersClock(t *testing.T) {
 	beijing := time.FixedZone("Beijing", 8*60*60)
 	earlyOnNewYearsDay := time.Date(2027, 1, 1, 7, 0, 0, 0, beijing)

@@ -294,6 +294,16 @@ func TestAGameResumedOnAFullDiskStaysDue(t *testing.T) {
 	WantFile(t, u.state("original.best"), header42+"j")
 }
 
+func TestABestGameThatIsStillDueGetsItsLastMoves(t *testing.T) {
+	u := onSmallDisk(t)
+	u.plant("j")
+	free := u.fillDisk()
+	p := u.play().see("Scores not saved").send("k").seeBoard(played(seed42, "jk"))
+	free()
+	p.send("q").wantExit(0)
+	WantFile(t, u.state("original.best"), header42+"jk")
+}
+
 func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
 	t.Parallel()
 	u := onSmallDisk(t)

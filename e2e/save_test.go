@@ -167,6 +167,35 @@ func TestAGameThatIsOverIsNotUnderWay(t *testing.T) {
 	WantEqual(t, "--scores", u.scores(), played(seed42, keys).scoreLine(0))
 }
 
+// endingWithoutPoints is a whole game of 245 moves. The last scores nothing, unlike the
+// one before it.
+func endingWithoutPoints() (header, keys string) {
+	s := setup{rules: "original", seed: 7}
+	return s.header(), played(s, strings.Repeat("jkli", 100)).keys
+}
+
+func TestTheBestGameIsKeptToItsLastMove(t *testing.T) {
+	u := newUser(t)
+	header, keys := endingWithoutPoints()
+	WriteFile(t, u.state("original.game"), header)
+	u.play().send(keys[:244] + "q").wantExit(0)
+	u.play().see("Score 2844 ").send(keys[244:]).see("Game over").see("Score 2844 ")
+	WantFile(t, u.state("original.best"), header+keys)
+	u.play("--replay", u.state("original.best")).send("k").see("245/245").see("Game over")
+}
+
+func TestUndoingAGameOverLeavesTheBestGameAlone(t *testing.T) {
+	header, keys := endingWithoutPoints()
+	for _, afterTheEnd := range []string{"u", "uu", "u" + keys[244:]} {
+		u := newUser(t)
+		WriteFile(t, u.state("original.game"), header)
+		u.play().send(keys + afterTheEnd + "q").wantExit(0)
+		u.play().send("q").wantExit(0)
+		WantFile(t, u.state("original.game"), header+keys+afterTheEnd)
+		WantFile(t, u.state("original.best"), header+keys)
+	}
+}
+
 // moveTo puts the user in a time zone, or skips the test.
 func (u *user) moveTo(zone string) *time.Location {
 	data, err := os.ReadFile("/usr/share/zoneinfo/" + zone)
