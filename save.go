@@ -74,8 +74,8 @@ func (s *store) openScored() error {
 	if s.file != nil {
 		s.scoring = entersScores
 	}
-	s.enterScore()                     // in case its last process was killed
-	s.records.write(dir, s.game.rules) // which reads the scores as well
+	s.enterScore()       // in case its last process was killed
+	s.records.write(dir) // which reads the scores as well
 	return saveErr
 }
 
@@ -151,7 +151,7 @@ func (s *store) save() (ours bool) {
 		fate = s.file.fate()
 	}
 	if fate != fileTaken && s.records.anyDue() {
-		s.records.write(dir, s.game.rules)
+		s.records.write(dir)
 		fate = s.file.fate() // a slow disk leaves time for a takeover
 	}
 	switch fate {

@@ -212,7 +212,7 @@ func (r *records) setScores(table scoreTable) (lacking bool) {
 func (r *records) anyDue() bool { return len(r.scoresDue) > 0 || r.bestDue.counts() }
 
 // write brings the files up to date with what is due. dir is the state folder, locked.
-func (r *records) write(dir *folder, of rules) {
+func (r *records) write(dir *folder) {
 	scoresErr := r.writeScores(dir)
 	// Without the lock, a start may have cleared this write unread, and no key may follow.
 	if scoresErr != nil && dir.jammed {
@@ -220,7 +220,7 @@ func (r *records) write(dir *folder, of rules) {
 	}
 	var bestErr error
 	if r.bestDue.counts() {
-		bestErr = r.offerBest(dir, of)
+		bestErr = r.offerBest(dir)
 	}
 	if scoresErr != nil { // a full disk fails both, and one message will do
 		r.tell(r.words.scoresNotSaved + scoresErr.Error())
@@ -252,10 +252,10 @@ func (r *records) writeScores(dir *folder) error {
 
 // offerBest goes by the game in the best file, not by the scores, which may have been lost.
 // So an entry whose game file is gone cannot become the best game.
-func (r *records) offerBest(dir *folder, of rules) error {
-	name := of.name + bestSuffix
+func (r *records) offerBest(dir *folder) error {
+	name := r.bestDue.rules.name + bestSuffix
 	if now, err := dir.stat(name); err != nil || !unchanged(&now, &r.bestFile) {
-		kept, _, err := loadGame(dir, name, of)
+		kept, _, err := loadGame(dir, name, r.bestDue.rules)
 		if err := r.setAsideIfDamaged(dir, name, err); err != nil {
 			return err
 		}
