@@ -315,6 +315,17 @@ func TestTakeoverNeedsNeitherTheLockNorRoom(t *testing.T) {
 	WantText(t, old.send("k").wantExit(1).output(), "taken over")
 }
 
+func TestAScoreWithNeitherTheLockNorRoomHoldsNothingUp(t *testing.T) {
+	t.Parallel()
+	u := onSmallDisk(t)
+	path := u.plant("j")
+	u.fillDisk()
+	stall(t, path)
+	p := u.play().see("Scores not saved").send("k").seeBoard(played(seed42, "jk"))
+	_, farewell, _ := strings.Cut(p.send("q").wantExit(0).output(), leaveScreen)
+	WantText(t, farewell, "Scores not saved: scores: no space left on device")
+}
+
 func TestANamedGameWithNoRoomSaysSo(t *testing.T) {
 	u := onSmallDisk(t)
 	u.fillDisk()
