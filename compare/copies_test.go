@@ -259,7 +259,8 @@ func TestCompareACopyThatCrashesAtOnce(t *testing.T) {
 func TestCompareACopyThatHaltsInOtherWays(t *testing.T) {
 	t.Parallel()
 	for statement, want := range map[string]string{
-		`for (;;) puts("again");`: "stopped answering (it prints without end)",
+		`for (;;) puts("again");`: "stopped answering (it prints over 64 KiB for one key)",
+		`printf("%70000s", "");`:  "stopped answering (it prints over 64 KiB for one key)",
 		"{ fork(); pause(); }":    "stopped answering (it is silent)",
 		"exit(3);":                "exited with status 3",
 	} {

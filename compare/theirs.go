@@ -447,7 +447,7 @@ func (p *copyProcess) stop(readError error) (halt string) {
 	status := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
 	switch signal := status.Signal(); {
 	case errors.Is(readError, bufio.ErrTooLong):
-		return copyHung + " (it prints without end)"
+		return copyHung + " (it prints over " + decimal(copyOutputLimit>>10) + " KiB for one key)"
 	case status.Exited():
 		return copyExited + decimal(status.ExitStatus())
 	case signal == syscall.SIGPROF:
