@@ -66,8 +66,8 @@ func (s *store) openScored() error {
 	}
 	dir.lock()
 	defer dir.unlock()
-	if !dir.jammed { // so this is most likely a kill's, and may be stale or cut short
-		dir.clearTemporary(scoresName)
+	if !dir.jammed { // so a temporary file of the scores was most likely left by a kill
+		dir.clearTemporary(scoresName) // unread, as it may be stale or cut short
 	}
 	dir.clearTemporary(s.game.rules.name + bestSuffix)
 	saveErr := s.resume(dir)
