@@ -231,7 +231,7 @@ func (s *store) enterScore() {
 //
 // The file is this process's for as long as it is as this process left it. To
 // take it over is to change its time: that needs no disk space and no answer
-// from the old process. Callers hold the folder's lock.
+// from the old process. Callers hold the folder's lock, unless it is jammed.
 type gameFile struct {
 	dir      *folder
 	name     string

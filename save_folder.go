@@ -144,7 +144,7 @@ func checkParent(parent string) error {
 	return nil
 }
 
-// remakeState points dir, which is locked, at the state folder as it is now.
+// remakeState points dir at the state folder as it is now, and tries to lock that.
 func remakeState(dir *folder) {
 	if remade, err := makeState(); err == nil {
 		dir.close()

@@ -211,7 +211,7 @@ func (r *records) setScores(table scoreTable) (lacking bool) {
 
 func (r *records) anyDue() bool { return len(r.scoresDue) > 0 || r.bestDue.counts() }
 
-// write brings the files up to date with what is due. dir is the state folder, locked.
+// write saves what is due in dir, the state folder. Callers hold its lock, unless it is jammed.
 func (r *records) write(dir *folder) {
 	scoresErr := r.writeScores(dir)
 	// Without the lock, a start may have cleared this write unread, and no key may follow.
