@@ -14,7 +14,7 @@ import (
 	"os"
 )
 
-const version = "1.2.9"
+const version = "1.2.10"
 
 func main() { exit(run(os.Args[1:], os.Getenv)) }
 
